@@ -1,0 +1,63 @@
+"""Finite tree automata: build, run, determinize, minimize, compare, read, write and draw."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from automata.errors import InputError, LimitError, ParseError, TreeAutomataError
+from automata.machines import (
+    DFSTA,
+    FRA,
+    NFSTA,
+    Machine,
+    Rule,
+    Run,
+    TreeAutomaton,
+    Verdict,
+    equal,
+    isomorphic,
+    subset,
+)
+from automata.trees import UNDERSCORE, Alphabet, Context, Forest, Samples, Symbol, Tree
+
+if TYPE_CHECKING:
+    from automata import catalog, learning
+    from automata.drawing import draw
+
+__all__ = [
+    "DFSTA",
+    "FRA",
+    "NFSTA",
+    "UNDERSCORE",
+    "Alphabet",
+    "Context",
+    "Forest",
+    "InputError",
+    "LimitError",
+    "Machine",
+    "ParseError",
+    "Rule",
+    "Run",
+    "Samples",
+    "Symbol",
+    "Tree",
+    "TreeAutomataError",
+    "TreeAutomaton",
+    "Verdict",
+    "catalog",
+    "draw",
+    "equal",
+    "isomorphic",
+    "learning",
+    "subset",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Load the larger parts on first use, so that a command starts at once."""
+    if name == "draw":
+        return import_module("automata.drawing").draw
+    if name in ("catalog", "drawing", "learning"):
+        return import_module(f"automata.{name}")
+    raise AttributeError(f"module 'automata' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""Algorithms on numbered states, one to a file. Symbols are opaque keys with a rank."""

@@ -1,0 +1,73 @@
+"""Dropping, merging and renumbering the states of a table."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from automata.algorithms.rules import DEAD
+from automata.algorithms.table import Layer, Table
+
+
+def quotient(table: Table, number: Sequence[int]) -> Table:
+    """State `q` becomes `number[q]`; states with one number must behave alike.
+
+    The diagrams come out reduced, and numbered in a way that depends on the rules alone.
+    """
+    originals = [DEAD] * (max(number, default=DEAD) + 1)
+    for old, new in enumerate(number):
+        if new != DEAD:
+            originals[new] = old
+    leaves = {s: DEAD if old == DEAD else number[old] for s, old in table.leaves.items()}
+    diagrams = {}
+    for symbol, layers in table.diagrams.items():
+        renamed = [
+            Layer({number[q]: kind for q, kind in classes.items() if number[q] != DEAD}, rows)
+            for classes, rows in layers
+        ]
+        diagrams[symbol] = _merge_classes(_merge_nodes(renamed, number))
+    return Table([table.outputs[old] for old in originals], leaves, diagrams)
+
+
+def _merge_nodes(layers: list[Layer], number: Sequence[int]) -> list[Layer]:
+    """From the targets backwards: equal rows become one node, and empty rows go."""
+    merged = []
+    for classes, rows in reversed(layers):
+        kinds = set(classes.values())
+        distinct: dict[frozenset[tuple[int, int]], int] = {}
+        kept_rows, node_number = [], []
+        for row in rows:
+            edges = {k: number[to] for k, to in row.items() if k in kinds and number[to] != DEAD}
+            node = distinct.setdefault(frozenset(edges.items()), len(distinct)) if edges else DEAD
+            if node == len(kept_rows):
+                kept_rows.append(edges)
+            node_number.append(node)
+        merged.append(Layer(classes, kept_rows))
+        number = node_number
+    return merged[::-1]
+
+
+def _merge_classes(layers: list[Layer]) -> list[Layer]:
+    """From the root forwards: equal columns become one class, and unreached nodes go."""
+    merged = []
+    reached = {0: 0}
+    for position, (classes, rows) in enumerate(layers, 1):
+        columns = defaultdict(list)
+        for old, node in reached.items() if rows else ():
+            for kind, successor in rows[old].items():
+                columns[kind].append((node, successor))
+        distinct: dict[tuple[tuple[int, int], ...], int] = {}
+        kind_number: dict[int, int] = {}
+        layer = Layer({}, [{} for _ in reached])
+        for state, kind in sorted(classes.items()):
+            if kind in columns:
+                if kind not in kind_number:
+                    kind_number[kind] = distinct.setdefault(tuple(columns[kind]), len(distinct))
+                layer.classes[state] = kind_number[kind]
+        reached = {}
+        is_last = position == len(layers)
+        for kind, column in enumerate(distinct):
+            for node, to in column:
+                layer.rows[node][kind] = to if is_last else reached.setdefault(to, len(reached))
+        merged.append(layer)
+    return merged

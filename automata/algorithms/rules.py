@@ -1,0 +1,79 @@
+"""The nondeterministic core: a list of rules for each symbol."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from automata.trees.symbols import Symbol, symbol_order
+
+Rule: TypeAlias = tuple[int, ...]
+"""A target followed by the children."""
+
+DEAD = -1
+"""Stands for the implicit sink, and for a state that a renumbering drops."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """States `0..size-1`. Every symbol of the alphabet has a sorted list of distinct rules."""
+
+    size: int
+    by_symbol: dict[Symbol, list[Rule]]
+    final: frozenset[int]
+
+    @staticmethod
+    def of(size: int, by_symbol: Mapping[Symbol, Iterable[Rule]], final: Iterable[int]) -> Rules:
+        """From rules in any order, with repeats."""
+        symbols = sorted(by_symbol, key=symbol_order)
+        ordered = {symbol: sorted(dict.fromkeys(by_symbol[symbol])) for symbol in symbols}
+        return Rules(size, ordered, frozenset(final))
+
+    @property
+    def count(self) -> int:
+        return sum(map(len, self.by_symbol.values()))
+
+    @cached_property
+    def is_deterministic(self) -> bool:
+        return all(
+            len({rule[1:] for rule in rules}) == len(rules) for rules in self.by_symbol.values()
+        )
+
+    def renumber(self, number: Sequence[int]) -> Rules:
+        """State `q` becomes `number[q]`. States may merge, and `DEAD` ones take their rules along."""
+        by_symbol = {}
+        for symbol, rules in self.by_symbol.items():
+            renamed = (tuple([number[state] for state in rule]) for rule in rules)
+            by_symbol[symbol] = [rule for rule in renamed if DEAD not in rule]
+        final = {number[state] for state in self.final} - {DEAD}
+        return Rules.of(max(number, default=DEAD) + 1, by_symbol, final)
+
+    @cached_property
+    def _by_first_child(self) -> dict[Symbol, dict[int, list[Rule]]]:
+        return {}
+
+    def step(self, symbol: Symbol, children: Sequence[frozenset[int]]) -> frozenset[int]:
+        """Equation (1) of Forcada and Carrasco, on plain sets: any number of states will do."""
+        rules = self.by_symbol.get(symbol, [])
+        if children:
+            if symbol not in self._by_first_child:
+                index = defaultdict(list)
+                for rule in rules:
+                    index[rule[1]].append(rule)
+                self._by_first_child[symbol] = index
+            starting_with = self._by_first_child[symbol]
+            rules = [rule for state in children[0] for rule in starting_with.get(state, ())]
+            for column, states in enumerate(children[1:], 2):
+                rules = [rule for rule in rules if rule[column] in states]
+        return frozenset([rule[0] for rule in rules])
+
+
+def numbering(size: int, kept: Iterable[int]) -> list[int]:
+    """Numbers for the `kept` states, in their order, and `DEAD` for the others."""
+    number = [DEAD] * size
+    for new, old in enumerate(kept):
+        number[old] = new
+    return number

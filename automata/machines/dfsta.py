@@ -1,0 +1,305 @@
+"""Deterministic finite-state tree automata: acceptors and classifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import count
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Self
+
+from automata.algorithms.exploration import explore, function_algebra
+from automata.algorithms.grammar import Grammar
+from automata.algorithms.ordering import order_states
+from automata.algorithms.quotient import quotient
+from automata.algorithms.refinement import minimize_table, useful_states
+from automata.algorithms.rules import DEAD, Rules, numbering
+from automata.algorithms.running import Runner
+from automata.algorithms.separation import separating_context
+from automata.algorithms.table import Table
+from automata.errors import InputError, excerpt
+from automata.limits import MAX_RULES, MAX_STATES
+from automata.machines.automaton import TreeAutomaton
+from automata.machines.naming import Rule, RuleLike, State, number_rules
+from automata.trees.context import Context
+from automata.trees.forest import Forest, Indexes, as_forest
+from automata.trees.samples import is_acceptance
+from automata.trees.symbols import Alphabet, AlphabetLike, Symbol, symbol_order
+from automata.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from automata.machines.nfsta import NFSTA
+
+_Origins = Callable[[], Sequence[frozenset[State]]]
+
+
+class DFSTA(TreeAutomaton):
+    """At most one rule for each symbol and children; a missing rule leads to a dead sink.
+
+    With `outputs`, a class for each state, in place of `final` it is a classifier. Outputs that
+    are all Booleans make an acceptor.
+
+    >>> parity = DFSTA([("a", (), 0), ("g", (0,), 1), ("g", (1,), 0)], outputs={0: "even", 1: "odd"})
+    >>> parity.classify("g(a)")
+    'odd'
+    """
+
+    _origins: _Origins | None = None
+
+    def __init__(
+        self,
+        rules: Iterable[RuleLike] = (),
+        final: Iterable[State] | None = None,
+        *,
+        outputs: Mapping[Any, Hashable] | None = None,
+        states: Iterable[State] = (),
+        alphabet: AlphabetLike = (),
+    ) -> None:
+        if final is not None and outputs is not None:
+            raise InputError("give final= for an acceptor or outputs= for a classifier, not both")
+        if not isinstance(outputs, Mapping | None):
+            raise InputError(f"outputs maps states to classes, and {excerpt(outputs)} does not")
+        marked = list(outputs or ()) if final is None else final
+        self._states, numbered = number_rules(rules, marked, states, alphabet)
+        if not numbered.is_deterministic:
+            raise InputError(
+                f"{self._conflict(numbered)}; a DFSTA allows one target, an NFSTA many"
+            )
+        self._table, self._classifies = Table.from_rules(numbered), False
+        if outputs is not None:
+            self._table, self._classifies = with_answers(
+                self._table, map(outputs.get, self._states)
+            )
+
+    def _conflict(self, rules: Rules) -> str:
+        seen: dict[tuple[Symbol, tuple[int, ...]], Rule] = {}
+        for symbol, group in rules.by_symbol.items():
+            for numbers in group:
+                target, *children = (self._states[number] for number in numbers)
+                rule = Rule(symbol.name, tuple(children), target)
+                if seen.setdefault((symbol, numbers[1:]), rule) is not rule:
+                    return f"{seen[symbol, numbers[1:]]} and {rule} conflict"
+        raise AssertionError("the rules are deterministic")
+
+    @classmethod
+    def _of(
+        cls,
+        states: Iterable[State],
+        table: Table,
+        classifies: bool = False,
+        origins: _Origins | None = None,
+    ) -> Self:
+        automaton = cls.__new__(cls)
+        automaton._states, automaton._table = tuple(states), table
+        automaton._classifies, automaton._origins = classifies, origins
+        return automaton
+
+    @staticmethod
+    def from_function(
+        alphabet: AlphabetLike,
+        step: Callable[[str, tuple[Any, ...]], Hashable],
+        output: Callable[[Any], Hashable] = lambda value: value,
+        *,
+        max_states: int = MAX_STATES,
+        max_rules: int = MAX_RULES,
+    ) -> DFSTA:
+        """The states are the values that `step(label, children's values)` gives to some tree.
+
+        `step` returns `None` for no rule. `output(value)` is a Boolean, or else a class.
+
+        >>> depth = DFSTA.from_function("a/0 f/2", lambda _, below: min(3, 1 + max(below, default=0)))
+        >>> depth.classify("f(a, a)")
+        2
+        """
+        algebra = function_algebra(
+            list(Alphabet(alphabet)), lambda symbol, values: step(symbol.name, values), output
+        )
+        table, values = explore(algebra, max_states, max_rules)
+        return DFSTA._of(values, *with_answers(table, table.outputs))
+
+    @staticmethod
+    def from_trees(trees: Forest | Iterable[Tree | str], alphabet: AlphabetLike = ()) -> DFSTA:
+        """The minimal automaton that accepts exactly these trees."""
+        forest = as_forest(trees)
+        rules = [(symbol.name, below, node) for node, (symbol, below) in enumerate(forest.nodes())]
+        return DFSTA(rules, forest.roots.tolist(), alphabet=alphabet).minimize()
+
+    @staticmethod
+    def universal(alphabet: AlphabetLike) -> DFSTA:
+        """Accepts every tree over the alphabet."""
+        return DFSTA([(name, (0,) * rank, 0) for name, rank in Alphabet(alphabet)], [0])
+
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        return Alphabet(self._table.symbols)
+
+    @cached_property
+    def final(self) -> frozenset[State]:
+        pairs = zip(self._states, self._table.outputs)
+        return frozenset([state for state, output in pairs if output is not None])
+
+    @cached_property
+    def outputs(self) -> Mapping[State, Hashable] | None:
+        if not self._classifies:
+            return None
+        pairs = zip(self._states, self._table.outputs)
+        return MappingProxyType({state: output for state, output in pairs if output is not None})
+
+    @cached_property
+    def origins(self) -> Mapping[State, frozenset[State]]:
+        """After `determinize` or `minimize`: the input's states that each state's trees reach."""
+        found = self._origins() if self._origins else [frozenset([q]) for q in self._states]
+        return MappingProxyType(dict(zip(self._states, found)))
+
+    @property
+    def rule_count(self) -> int:
+        return self._table.rule_count
+
+    @property
+    def is_deterministic(self) -> bool:
+        return True
+
+    def _as_rules(self, max_rules: int = MAX_RULES, advice: str = "") -> Rules:
+        return self._table.to_rules(max_rules, advice)
+
+    def _as_table(self, max_states: int = MAX_STATES, max_rules: int = MAX_RULES) -> Table:
+        return self._table
+
+    def _grammar(self) -> Grammar:
+        return Grammar.of_table(self._table.explicit())
+
+    def _step(self, symbol: Symbol, children: tuple[frozenset[int], ...]) -> frozenset[int]:
+        target = self._table.step(symbol, [min(states, default=DEAD) for states in children])
+        return frozenset([target]) - {DEAD}
+
+    def _answer(self, states: frozenset[int]) -> Hashable:
+        output = self._table.output(min(states, default=DEAD))
+        return output if self._classifies else output is not None
+
+    @cached_property
+    def _runner(self) -> Runner:
+        return Runner(self._table)
+
+    def run_forest(self, forest: Forest) -> Indexes:
+        """For each node of the forest, the index of its state in `states`, or -1 for the sink."""
+        return self._runner(forest)
+
+    def predict(self, trees: Forest | Iterable[Tree | str]) -> list[Hashable]:
+        forest = as_forest(trees)
+        outputs = [*self._table.outputs, None]
+        answers = outputs if self._classifies else [output is not None for output in outputs]
+        return [answers[state] for state in self.run_forest(forest)[forest.roots].tolist()]
+
+    def accepting(self, label: Hashable) -> DFSTA:
+        """The acceptor of the trees that have this class."""
+        if label not in self.classes:
+            raise InputError(f"{excerpt(label)} is not among the classes {list(self.classes)}")
+        if not self._classifies:
+            return self if label else self.complement()
+        chosen = [output == label or None for output in self._table.outputs]
+        return self._of(self._states, replace(self._table, outputs=chosen))
+
+    def smallest_trees(self) -> dict[State, Tree]:
+        """A smallest tree for each state that has one, smallest first."""
+        ordering = order_states(self._table.explicit())
+        return {self._states[q]: tree for q, tree in zip(ordering.states, ordering.trees)}
+
+    def separating_context(
+        self, first: State, second: State, *, max_states: int = MAX_STATES
+    ) -> Context | None:
+        """Why two states differ: a context in which their trees get different answers."""
+        for state in first, second:
+            if state not in self._number:
+                raise InputError(f"{excerpt(state)} is not a state of this automaton")
+        pair = self._number[first], self._number[second]
+        return separating_context(self._table.explicit(), pair, max_states)
+
+    def trim(self) -> Self:
+        table = self._table.explicit()
+        useful = useful_states(table)
+        trimmed = quotient(table, numbering(table.size, useful))
+        return self._of([self._states[q] for q in useful], trimmed, self._classifies)
+
+    def determinize(self, *, max_states: int = MAX_STATES, max_rules: int = MAX_RULES) -> DFSTA:
+        return self._reachable_part(max_rules)
+
+    def _reachable_part(self, max_rules: int = MAX_RULES) -> DFSTA:
+        table = self._table.explicit(max_rules)
+        reached = order_states(table).states
+        origins = partial(list, [frozenset([self._states[q]]) for q in reached])
+        part = quotient(table, numbering(table.size, reached))
+        return self._of(range(part.size), part, self._classifies, origins)
+
+    def minimize(self, *, max_states: int = MAX_STATES, max_rules: int = MAX_RULES) -> DFSTA:
+        table = minimize_table(self._table.explicit(max_rules))
+        return self._of(range(table.size), table, self._classifies, partial(self._merged_in, table))
+
+    def _merged_in(self, minimal: Table) -> list[frozenset[State]]:
+        ordering = order_states(self._table.explicit())
+        images: list[int] = []
+        merged: list[list[int]] = [[] for _ in range(minimal.size + 1)]  # the last is the sink's
+        for state, (symbol, places) in zip(ordering.states, ordering.derivations):
+            images.append(minimal.step(symbol, [images[place] for place in places]))
+            merged[images[-1]].append(state)
+        return list(map(self._named, merged[:-1]))
+
+    def reduce(self, *, max_rules: int = MAX_RULES) -> NFSTA:
+        from automata.machines.nfsta import NFSTA
+
+        self._require_acceptor("reduce")
+        minimal = self.minimize(max_rules=max_rules)
+        return NFSTA._of(minimal._states, minimal._as_rules(max_rules))
+
+    def complete(self, *, max_rules: int = MAX_RULES) -> Self:
+        table = self._table.completed()
+        if table is self._table:
+            return self
+        return self._of((*self._states, fresh_sink(self._states)), table, self._classifies)
+
+    def complement(self, *, max_states: int = MAX_STATES, max_rules: int = MAX_RULES) -> DFSTA:
+        self._require_acceptor("complement")
+        complete = self.complete()
+        flipped = [output is None or None for output in complete._table.outputs]
+        return self._of(complete._states, replace(complete._table, outputs=flipped))
+
+    def _renamed(self, states: tuple[State, ...], symbols: dict[Symbol, Symbol]) -> Self:
+        if len(set(states)) < len(states) or len(set(symbols.values())) < len(symbols):
+            raise InputError("a DFSTA's new names must be distinct; merge them in an NFSTA")
+        old = {new: symbol for symbol, new in symbols.items()}
+        order = sorted(old, key=symbol_order)
+        leaves = {new: self._table.leaves[old[new]] for new in order if not new.rank}
+        diagrams = {new: self._table.diagrams[old[new]] for new in order if new.rank}
+        table = replace(self._table, leaves=leaves, diagrams=diagrams)
+        return self._of(states, table, self._classifies)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, DFSTA):
+            return NotImplemented
+        if self._classifies != other._classifies or self._number.keys() != other._number.keys():
+            return False
+        if self._states == other._states and self._table == other._table:
+            return True
+        ours, theirs = (
+            quotient(side._table.explicit(), [self._number[state] for state in side._states])
+            for side in (self, other)
+        )
+        return ours == theirs
+
+    __hash__ = TreeAutomaton.__hash__
+
+
+def with_answers(table: Table, answers: Iterable[Hashable]) -> tuple[Table, bool]:
+    """The table with these answers as outputs, and whether they are classes or just Booleans."""
+    given = list(answers)
+    if is_acceptance([answer for answer in given if answer is not None]):
+        return replace(table, outputs=[answer or None for answer in given]), False
+    return replace(table, outputs=given), True
+
+
+def fresh_sink(states: Sequence[State]) -> State:
+    """A name that no state has: the next number among numbers, and else `sink`."""
+    taken = set(states)
+    if all(type(state) is int for state in states):
+        return next(number for number in count(len(states)) if number not in taken)
+    return next(name for n in count() if (name := f"sink{n or ''}") not in taken)

@@ -1,0 +1,134 @@
+"""What every machine can do: run on trees."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from automata.errors import InputError, excerpt
+from automata.machines.naming import State
+from automata.trees.forest import Forest
+from automata.trees.samples import ACCEPTANCE, class_order
+from automata.trees.symbols import Alphabet
+from automata.trees.tree import Tree, as_tree
+
+if TYPE_CHECKING:
+    from automata.machines.automaton import TreeAutomaton
+
+
+class Run(Mapping[Tree, frozenset[State]]):
+    """The states at each subtree, children first. The set is empty where no rule applies.
+
+    `output` is the machine's answer: a Boolean, or a classifier's class (`None` for no class).
+    """
+
+    def __init__(
+        self, machine: Machine, tree: Tree, states: dict[Tree, frozenset[State]], output: Hashable
+    ) -> None:
+        self.machine, self.tree, self.output = machine, tree, output
+        self._states = states
+
+    def __getitem__(self, subtree: Tree | str) -> frozenset[State]:
+        return self._states[as_tree(subtree)]
+
+    def __iter__(self) -> Iterator[Tree]:
+        return iter(self._states)
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def __repr__(self) -> str:
+        return f"<Run on {excerpt(str(self.tree))}: {self.output!r}>"
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from automata.drawing.notebook import mimebundle
+
+        return mimebundle(self)
+
+
+class Machine(ABC):
+    """The base of `NFSTA`, `DFSTA` and `FRA`. A tree outside the alphabet is rejected."""
+
+    _states: tuple[State, ...]
+
+    @property
+    def states(self) -> tuple[State, ...]:
+        return self._states
+
+    @property
+    @abstractmethod
+    def alphabet(self) -> Alphabet: ...
+
+    @property
+    @abstractmethod
+    def final(self) -> frozenset[State]:
+        """The accepting states; for a classifier, those that have a class."""
+
+    @property
+    def outputs(self) -> Mapping[State, Hashable] | None:
+        """A classifier's class for each state that has one; `None` for an acceptor."""
+        return None
+
+    @property
+    def is_classifier(self) -> bool:
+        return self.outputs is not None
+
+    @property
+    def classes(self) -> tuple[Hashable, ...]:
+        """What the machine can answer: `(False, True)`, or a classifier's classes."""
+        if self.outputs is None:
+            return ACCEPTANCE
+        return tuple(sorted(set(self.outputs.values()), key=class_order))
+
+    @abstractmethod
+    def run(self, tree: Tree | str) -> Run:
+        """The states at every node."""
+
+    @abstractmethod
+    def classify(self, tree: Tree | str) -> Hashable:
+        """Whether the tree is accepted or, for a classifier, its class (`None` for no class)."""
+
+    @abstractmethod
+    def predict(self, trees: Forest | Iterable[Tree | str]) -> list[Hashable]:
+        """`classify` for many trees at once."""
+
+    def accepts(self, tree: Tree | str) -> bool:
+        self._require_acceptor("accepts")
+        return bool(self.classify(tree))
+
+    @abstractmethod
+    def _automaton(self) -> TreeAutomaton: ...
+
+    @cached_property
+    def _number(self) -> dict[State, int]:
+        return {state: number for number, state in enumerate(self._states)}
+
+    def _require_acceptor(self, operation: str) -> None:
+        if self.is_classifier:
+            raise InputError(
+                f"{operation} needs an acceptor, and this is a classifier; "
+                "pick one class with .accepting(cls), or with convert --accepting CLASS"
+            )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the caches, which are large and soon rebuilt."""
+        kind = type(self)
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(kind, name, None), cached_property)
+        }
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from automata.drawing.notebook import mimebundle
+
+        return mimebundle(self)
+
+
+def as_automaton(machine: Machine) -> TreeAutomaton:
+    """An NFSTA or a DFSTA as it is, and an FRA as a DFSTA."""
+    if not isinstance(machine, Machine):
+        raise InputError(f"expected an automaton, not {excerpt(machine)}")
+    return machine._automaton()

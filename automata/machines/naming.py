@@ -1,0 +1,86 @@
+"""Between a user's states and the numbers that the algorithms take."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Set
+from typing import Any, NamedTuple, TypeAlias
+
+from automata.algorithms.rules import Rules
+from automata.errors import InputError, excerpt
+from automata.runtime import collector_paused
+from automata.trees.symbols import Alphabet, AlphabetLike, Symbol
+
+State: TypeAlias = Hashable
+RuleLike: TypeAlias = tuple[str, Iterable[State], State]
+
+
+class Rule(NamedTuple):
+    """`label(children) -> target`."""
+
+    label: str
+    children: tuple[State, ...]
+    target: State
+
+    def __str__(self) -> str:
+        children = f"({', '.join(map(state_text, self.children))})" if self.children else ""
+        return f"{self.label}{children} -> {state_text(self.target)}"
+
+
+def state_text(state: State) -> str:
+    """A state for people to read, the same under any hash seed. Two states may read alike."""
+    if isinstance(state, frozenset):
+        return "{" + ", ".join(map(state_text, in_fixed_order(state))) + "}"
+    if isinstance(state, tuple):
+        return "(" + ", ".join(map(state_text, state)) + ")"
+    return str(state)
+
+
+def _state_order(state: State) -> tuple[int, str, str]:
+    text = state_text(state)
+    return len(text), text, type(state).__name__
+
+
+def in_fixed_order(items: Iterable[Any]) -> Iterable[Any]:
+    """A plain set's order changes with the hash seed, so it is sorted; any other is kept."""
+    return sorted(items, key=_state_order) if isinstance(items, set | frozenset) else items
+
+
+def collection_of_states(states: Iterable[State], what: str) -> Iterable[State]:
+    if isinstance(states, str) or not isinstance(states, Iterable):
+        raise InputError(f"{what} is a collection of states, such as [{excerpt(states)}]")
+    return in_fixed_order(states)
+
+
+def number_rules(
+    rules: Iterable[RuleLike],
+    final: Iterable[State],
+    states: Iterable[State],
+    alphabet: AlphabetLike,
+) -> tuple[tuple[State, ...], Rules]:
+    """Number the states in the order of `states`, and then as the rules mention them."""
+    number: dict[State, int] = defaultdict(lambda: len(number))
+    numbered = number.__getitem__
+    by_symbol: dict[Any, list[tuple[int, ...]]] = defaultdict(list)
+    by_symbol.update({symbol: [] for symbol in Alphabet(alphabet)})
+    states, final = collection_of_states(states, "states"), collection_of_states(final, "final")
+    current: object = states
+    with collector_paused():
+        try:
+            for current in states:
+                numbered(current)
+            for current in in_fixed_order(rules):
+                label, children, target = current  # type: ignore[misc]
+                if isinstance(children, str | Set) or not isinstance(label, str):
+                    raise TypeError
+                below = tuple(map(numbered, children))
+                by_symbol[label, len(below)].append((numbered(target), *below))
+            current = final
+            accepting = list(map(numbered, final))
+        except (TypeError, ValueError):
+            raise InputError(
+                "a rule is a label, a tuple of states and a target, as ('g', ('p',), 'q'), "
+                f"and states are hashable; found {excerpt(current)}"
+            ) from None
+        grouped = {Symbol(*symbol): group for symbol, group in by_symbol.items()}
+        return tuple(number), Rules.of(len(number), grouped, accepting)

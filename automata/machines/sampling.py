@@ -1,0 +1,176 @@
+"""Random trees of an automaton, with or without labels."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from itertools import accumulate, cycle, islice
+from random import Random
+
+from automata.algorithms.counting import Census
+from automata.algorithms.grammar import Grammar
+from automata.algorithms.product import product
+from automata.algorithms.rules import Rule
+from automata.errors import InputError
+from automata.limits import check_limit
+from automata.machines.automaton import Sizes, TreeAutomaton
+from automata.machines.boolean import acceptors
+from automata.machines.dfsta import DFSTA
+from automata.machines.machine import Machine
+from automata.runtime import collector_paused
+from automata.trees.samples import Samples, class_order
+from automata.trees.symbols import Symbol
+from automata.trees.tree import Tree, make_tree
+
+_DEFAULT_SPREAD = 24
+_DETOURS = 3  # the most random rules above the one that a tree is built around
+_SLACK = 3  # how many sizes, from a state's least, the children of those rules have
+
+
+class Sampler:
+    """Draws from the product of the minimal automaton and the domain."""
+
+    def __init__(
+        self,
+        automaton: TreeAutomaton,
+        on: Machine | None,
+        size: Sizes,
+        seed: int,
+        labelled: bool,
+        max_states: int,
+        max_rules: int,
+        max_steps: int,
+    ) -> None:
+        limits = {"max_states": max_states, "max_rules": max_rules}
+        self._random, self._max_rules, self._max_steps = Random(seed), max_rules, max_steps
+        self._classes = automaton.classes
+        domain = DFSTA.universal(automaton.alphabet) if on is None else acceptors("a domain", on)[0]
+        rejected = False if labelled and not automaton.is_classifier else None
+
+        def label(inside: Hashable, output: Hashable) -> Hashable:
+            return inside and (rejected if output is None else output if labelled else True)
+
+        self._table, _ = product(
+            domain.minimize(**limits)._table,
+            automaton.minimize(**limits)._table,
+            label,
+            needs=(True, rejected is None),
+            stop_at_output=False,
+            **limits,
+        )
+        self._grammar = Grammar.of_table(self._table)
+        self._states: dict[Hashable, list[int]] = defaultdict(list)
+        for state, output in enumerate(self._table.outputs):
+            if output is not None:
+                self._states[output].append(state)
+        least = [min(self._least(q) for q in states) for states in self._states.values()]
+        default = (1, max(least, default=1) + _DEFAULT_SPREAD)
+        self._low, self._high = (size, size) if isinstance(size, int) else size or default
+        if not 1 <= self._low <= self._high:
+            raise InputError(f"sizes run from 1 upwards, and {self._low}:{self._high} does not")
+        self._census = Census(self._grammar, self._high, max_steps)
+        self._totals = {
+            output: found
+            for output in sorted(self._states, key=class_order)
+            if (found := self._running_totals(self._states[output]))
+        }
+
+    def _least(self, state: int) -> int:
+        return self._grammar.smallest[state][0]
+
+    def _running_totals(self, states: list[int]) -> list[tuple[int, list[int]]]:
+        """The sizes at which these states have trees, with the running totals of their counts."""
+        by_size = (
+            (size, list(accumulate(self._census.count(state, size) for state in states)))
+            for size in range(self._low, self._high + 1)
+        )
+        return [(size, totals) for size, totals in by_size if totals[-1]]
+
+    def _draw(self, output: Hashable) -> Tree:
+        size, totals = self._random.choice(self._totals[output])
+        state = self._states[output][bisect_right(totals, self._random.randrange(totals[-1]))]
+        return self._census.sample(state, size, self._random)
+
+    def _check(self, count: int, wanted: str) -> None:
+        if count < 0:
+            raise InputError(f"a number of trees cannot be negative, as {count} is")
+        check_limit(count * self._high, self._max_steps, "nodes to sample", "max_steps")
+        if count and not self._totals:
+            raise InputError(f"there is no {wanted} of {self._low} to {self._high} nodes")
+
+    def accepted(self, count: int) -> list[Tree]:
+        self._check(count, "accepted tree")
+        with collector_paused():
+            return [self._draw(True) for _ in range(count)]
+
+    def labelled(self, count: int, noise: float, every_rule: bool) -> Samples:
+        self._check(count, "tree to label")
+        if not 0 <= noise <= 1:
+            raise InputError(f"noise is a share from 0 to 1, not {noise}")
+        if count and len(self._totals) < 2 <= len(self._states):
+            raise InputError(
+                f"all trees of {self._low} to {self._high} nodes have one label; allow other sizes"
+            )
+        with collector_paused():
+            pairs = list(self._around_rules(count)) if every_rule else []
+            counts = Counter(output for _, output in pairs)
+            while len(pairs) < count:
+                rarest = min(self._totals, key=counts.__getitem__)
+                counts[rarest] += 1
+                pairs.append((self._draw(rarest), rarest))
+        self._random.shuffle(pairs)
+        labels = [output for _, output in pairs]
+        for index in self._random.sample(range(count), round(noise * count)):
+            others = [label for label in self._classes if label != labels[index]]
+            labels[index] = self._random.choice(others or [labels[index]])
+        return Samples([tree for tree, _ in pairs], labels)
+
+    def _around_rules(self, count: int) -> Iterator[tuple[Tree, Hashable]]:
+        """Each rule in turn, over small random children and under a short random context."""
+        useful = self._grammar.useful
+        rules = [
+            (symbol, rule)
+            for symbol, group in self._table.to_rules(self._max_rules).by_symbol.items()
+            for rule in group
+            if rule[0] in useful
+        ]
+        if count < len(rules):
+            raise InputError(f"to exercise every rule takes {len(rules):,} samples, not {count:,}")
+        uses: dict[int, list[tuple[Symbol, Rule, int]]] = defaultdict(list)
+        for symbol, rule in rules:
+            for position, child in enumerate(rule[1:]):
+                uses[child].append((symbol, rule, position))
+        exits = self._ways_out(rules)
+        largest = max((self._least(rule[0]) for _, rule in rules), default=1) + 2 * _SLACK
+        census = Census(self._grammar, largest, self._max_steps)
+        sizes = {q: [n for n in range(largest + 1) if census.count(q, n)][:_SLACK] for q in uses}
+        random = self._random
+
+        def children(rule: Rule) -> list[Tree]:
+            return [census.sample(q, random.choice(sizes[q]), random) for q in rule[1:]]
+
+        for symbol, rule in islice(cycle(rules), max(len(rules), count // 2)):
+            tree, state = make_tree(symbol.name, tuple(children(rule))), rule[0]
+            detours = random.randint(0, _DETOURS)
+            while state in exits or (detours > 0 and state in uses):
+                symbol, rule, position = random.choice(uses[state]) if detours > 0 else exits[state]
+                row = children(rule)
+                row[position] = tree
+                tree, state, detours = make_tree(symbol.name, tuple(row)), rule[0], detours - 1
+            yield tree, self._table.outputs[state]
+
+    def _ways_out(self, rules: list[tuple[Symbol, Rule]]) -> dict[int, tuple[Symbol, Rule, int]]:
+        """For each state whose trees have no label, a rule that leads nearer to one that has."""
+        into = defaultdict(list)
+        for symbol, rule in rules:
+            into[rule[0]].append((symbol, rule))
+        exits: dict[int, tuple[Symbol, Rule, int]] = {}
+        reached = [state for states in self._states.values() for state in states]
+        for state in reached:
+            for symbol, rule in into[state]:
+                for position, child in enumerate(rule[1:]):
+                    if self._table.outputs[child] is None and child not in exits:
+                        exits[child] = symbol, rule, position
+                        reached.append(child)
+        return exits

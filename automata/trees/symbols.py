@@ -1,0 +1,100 @@
+"""Ranked symbols and alphabets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+from typing import NamedTuple, TypeAlias
+
+from automata.errors import InputError, excerpt
+
+
+class Symbol(NamedTuple):
+    """A name and a rank. `f/1` and `f/2` are two symbols."""
+
+    name: str
+    rank: int
+
+    def __str__(self) -> str:
+        return f"{self.name}/{self.rank}"
+
+
+class _DataUnderscore(str):
+    """Reads as `_`, but is unequal to the plain string, which marks an empty position."""
+
+    def __eq__(self, other: object) -> bool:
+        return other is self
+
+    def __ne__(self, other: object) -> bool:
+        return other is not self
+
+    def __hash__(self) -> int:
+        return hash('"_"')
+
+    def __reduce__(self) -> str:
+        return "UNDERSCORE"
+
+    def __repr__(self) -> str:
+        return "UNDERSCORE"
+
+
+EMPTY = Symbol("_", 0)
+"""The constant that marks an empty child position, and the start of a word."""
+
+UNDERSCORE: str = _DataUnderscore("_")
+"""The name of a leaf whose data is an underscore. Terms write it `"_"`."""
+
+AlphabetLike: TypeAlias = "Iterable[tuple[str, int] | str] | Mapping[str, int]"
+
+
+def data_leaf(name: str) -> str:
+    """The label for a leaf of foreign data, where `_` has no special meaning."""
+    return UNDERSCORE if name == "_" else name
+
+
+def as_symbol(value: tuple[str, int] | str) -> Symbol:
+    """A symbol from a pair `("f", 2)` or the text `"f/2"`."""
+    match value:
+        case str() if "/" in value and value.rpartition("/")[2].isdecimal():
+            name, _, digits = value.rpartition("/")
+            return Symbol(name, int(digits))
+        case (str() as name, int() as rank) if rank >= 0:
+            return Symbol(name, rank)
+    raise InputError(f"a symbol is a name and a rank, as ('f', 2) or 'f/2', not {excerpt(value)}")
+
+
+class Alphabet(Set[Symbol]):
+    """An immutable set of symbols, iterated by rank and then by name.
+
+    >>> Alphabet({"f": 2, "a": 0}) == Alphabet(["a/0", ("f", 2)])
+    True
+    """
+
+    def __init__(self, symbols: AlphabetLike = ()) -> None:
+        if isinstance(symbols, str):
+            symbols = symbols.split()
+        given = symbols.items() if isinstance(symbols, Mapping) else symbols
+        distinct = {as_symbol(symbol) for symbol in given}
+        self._symbols = dict.fromkeys(sorted(distinct, key=symbol_order))
+
+    @property
+    def max_rank(self) -> int:
+        return max((symbol.rank for symbol in self), default=0)
+
+    def __contains__(self, symbol: object) -> bool:
+        return symbol in self._symbols
+
+    def __iter__(self) -> Iterator[Symbol]:
+        return iter(self._symbols)
+
+    def __len__(self) -> int:
+        return len(self._symbols)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._symbols))
+
+    def __repr__(self) -> str:
+        return f"Alphabet({[str(symbol) for symbol in self]})"
+
+
+def symbol_order(symbol: Symbol) -> tuple[int, str, bool]:
+    return symbol.rank, str(symbol.name), symbol.name is UNDERSCORE

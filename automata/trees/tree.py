@@ -1,0 +1,200 @@
+"""Immutable trees that may share subtrees. Nothing here recurses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from automata.errors import InputError, excerpt
+from automata.runtime import collector_paused
+from automata.trees.symbols import EMPTY, Alphabet, Symbol
+from automata.trees.terms import TermParser, format_term
+
+Value = TypeVar("Value")
+
+PRINT_SHARING_PAST = 10_000
+
+
+class Tree:
+    """A label and a tuple of children. Equality is by structure, whatever is shared.
+
+    >>> tree = Tree("f", [Tree("a"), Tree.parse("g(b)")])
+    >>> print(tree, tree.size, tree.height)
+    f(a, g(b)) 4 2
+    """
+
+    __slots__ = ("_children", "_hash", "_label")
+    _label: str
+    _children: tuple[Tree, ...]
+    _hash: int | None
+
+    def __init__(self, label: str, children: Iterable[Tree] = ()) -> None:
+        self._label, self._children, self._hash = label, tuple(children), None
+        if not isinstance(label, str):
+            raise InputError(f"a label is a string, not {excerpt(label)}")
+        for child in self._children:
+            if not isinstance(child, Tree):
+                raise InputError(f"a child is a Tree, not {excerpt(child)}")
+
+    @staticmethod
+    def parse(term: str) -> Tree:
+        """The tree that a term such as `f(a, g(b))` writes."""
+        with collector_paused():
+            return TermParser(make_tree).parse(term)
+
+    @staticmethod
+    def from_word(letters: Iterable[str]) -> Tree:
+        """The word `a b` as the tree `b(a(_))`."""
+        tree = Tree(EMPTY.name)
+        for letter in letters:
+            tree = Tree(letter, (tree,))
+        return tree
+
+    @staticmethod
+    def from_networkx(graph: Any, *, label: str = "label", position: str = "position") -> Tree:
+        """The tree of a directed acyclic graph with one root and edges from parent to child.
+
+        A node's label is its attribute `label`, or else the node itself. Children stand in the
+        order of their edges, or where the edges' attribute `position` (from 0) puts them, with
+        `_` in the gaps. A `MultiDiGraph` can have the same child twice.
+        """
+        from automata.trees.graphs import nodes_of_dag
+
+        return _from_nodes(nodes_of_dag(graph, label, position))
+
+    @property
+    def label(self) -> str:
+        return self._label
+
+    @property
+    def children(self) -> tuple[Tree, ...]:
+        return self._children
+
+    @property
+    def symbol(self) -> Symbol:
+        return Symbol(self._label, len(self._children))
+
+    @property
+    def size(self) -> int:
+        """The number of nodes, counting a shared subtree each time that it occurs."""
+        return self.fold(lambda _, sizes: 1 + sum(sizes))
+
+    @property
+    def height(self) -> int:
+        """The number of edges on a longest path; 0 for a leaf."""
+        return self.fold(lambda _, heights: 1 + max(heights, default=-1))
+
+    @property
+    def alphabet(self) -> Alphabet:
+        return Alphabet({node.symbol for node in self.subtrees()})
+
+    def to_word(self) -> tuple[str, ...]:
+        """The inverse of `from_word`."""
+        start, *rest = self.subtrees()
+        if start.symbol != EMPTY or any(len(node._children) != 1 for node in rest):
+            raise InputError("only a chain of unary symbols over _ is a word")
+        return tuple(node._label for node in rest)
+
+    def subtrees(self) -> Iterator[Tree]:
+        """Every subtree, children first; one that is shared comes once."""
+        seen: set[int] = set()
+        for node in unvisited(self, lambda node: id(node) in seen):
+            seen.add(id(node))
+            yield node
+
+    def fold(self, combine: Callable[[str, tuple[Value, ...]], Value]) -> Value:
+        """Compute `combine(label, children's values)` bottom-up, once for a shared subtree."""
+        return fold_into(self, combine, {})
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            for node in unvisited(self, lambda node: node._hash is not None):
+                node._hash = hash((node._label, *[child._hash for child in node._children]))
+        return self._hash or 0
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tree):
+            return NotImplemented
+        compared: set[tuple[int, int]] = set()
+        pending = [(self, other)]
+        while pending:
+            left, right = pending.pop()
+            if left is not right and (id(left), id(right)) not in compared:
+                if left._label != right._label or len(left._children) != len(right._children):
+                    return False
+                compared.add((id(left), id(right)))
+                pending += zip(left._children, right._children)
+        return True
+
+    def _nodes(self) -> list[tuple[str, tuple[int, ...]]]:
+        """The distinct subtrees, children first, each a label and its children's indexes."""
+        index: dict[tuple[str, tuple[int, ...]], int] = {}
+        self.fold(lambda label, children: index.setdefault((label, children), len(index)))
+        return list(index)
+
+    def __str__(self) -> str:
+        nodes = self._nodes()
+        sizes: list[int] = []
+        for _, children in nodes:
+            sizes.append(min(1 + sum([sizes[c] for c in children]), PRINT_SHARING_PAST + 1))
+        return format_term(nodes, share=sizes[-1] > PRINT_SHARING_PAST)
+
+    def __repr__(self) -> str:
+        return f"Tree.parse({str(self)!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Flat, so that depth is no problem, and without hashes, which differ between processes.
+        return _from_nodes, (self._nodes(),)
+
+    def __deepcopy__(self, memo: object) -> Tree:
+        return self
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from automata.drawing.notebook import mimebundle
+
+        return mimebundle(self)
+
+
+def make_tree(label: str, children: tuple[Tree, ...]) -> Tree:
+    """`Tree(label, children)` without the checks, for callers that build many."""
+    tree = object.__new__(Tree)
+    tree._label, tree._children, tree._hash = label, children, None
+    return tree
+
+
+def as_tree(tree: Tree | str) -> Tree:
+    """A tree, given as one or as a term."""
+    if isinstance(tree, str):
+        return Tree.parse(tree)
+    if not isinstance(tree, Tree):
+        raise InputError(f"expected a Tree or a term, not {excerpt(tree)}")
+    return tree
+
+
+def unvisited(root: Tree, visited: Callable[[Tree], bool]) -> Iterator[Tree]:
+    """Subtrees in postorder, skipping the `visited`. The caller marks each one that it gets."""
+    path = [] if visited(root) else [(root, iter(root._children))]
+    while path:
+        for child in path[-1][1]:
+            if not visited(child):
+                path.append((child, iter(child._children)))
+                break
+        else:
+            yield path.pop()[0]
+
+
+def fold_into(
+    root: Tree, combine: Callable[[str, tuple[Value, ...]], Value], values: dict[int, Value]
+) -> Value:
+    """`Tree.fold` that shares `values`, keyed by `id`, between trees that the caller keeps."""
+    for node in unvisited(root, lambda node: id(node) in values):
+        children = tuple([values[id(child)] for child in node._children])
+        values[id(node)] = combine(node._label, children)
+    return values[id(root)]
+
+
+def _from_nodes(nodes: Sequence[tuple[str, tuple[int, ...]]]) -> Tree:
+    trees: list[Tree] = []
+    for label, children in nodes:
+        trees.append(make_tree(label, tuple([trees[child] for child in children])))
+    return trees[-1]

@@ -1,0 +1,1 @@
+"""Between nets and automata, both ways."""

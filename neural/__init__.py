@@ -1,0 +1,1 @@
+"""Recursive neural networks over trees and DAGs."""
