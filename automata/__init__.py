@@ -6,6 +6,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from automata.errors import InputError, LimitError, ParseError, TreeAutomataError
+from automata.formats import (
+    dumps,
+    loads,
+    read,
+    read_samples,
+    read_trees,
+    write,
+    write_samples,
+    write_trees,
+)
 from automata.machines import (
     DFSTA,
     FRA,
@@ -47,10 +57,18 @@ __all__ = [
     "Verdict",
     "catalog",
     "draw",
+    "dumps",
     "equal",
     "isomorphic",
     "learning",
+    "loads",
+    "read",
+    "read_samples",
+    "read_trees",
     "subset",
+    "write",
+    "write_samples",
+    "write_trees",
 ]
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Collection
+
 __all__ = ["InputError", "LimitError", "ParseError", "TreeAutomataError"]
 
 
@@ -31,6 +34,15 @@ class ParseError(InputError):
 
 class LimitError(TreeAutomataError, RuntimeError):
     """Work that would pass a limit. The message names the option that raises it."""
+
+    def for_command(self, flags: Collection[str]) -> str:
+        """The message, without advice to raise an option that is not among a command's `flags`."""
+        advice = re.search(r"(?:; |, or )raise (--[a-z-]+)( \(\w+= in Python\))?$", str(self))
+        if advice is None:
+            return str(self)
+        if advice[1] in flags:
+            return str(self).removesuffix(advice[2] or "")
+        return str(self)[: advice.start()]
 
 
 def excerpt(value: object) -> str:

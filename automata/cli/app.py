@@ -1,0 +1,167 @@
+"""The program: which commands there are, and how a failure becomes a message and an exit code."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import sys
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated, Any
+
+import typer
+
+from automata.cli.options import BAD_INPUT, UNKNOWN
+from automata.cli.streams import emit, say
+from automata.errors import LimitError, TreeAutomataError
+
+# Command -> module and function. Only the one that runs is loaded, so that it starts at once.
+_COMMANDS = {
+    "info": "questions.info",
+    "run": "questions.run",
+    "equal": "questions.equal",
+    "subset": "questions.subset",
+    "determinize": "constructions.determinize",
+    "minimize": "constructions.minimize",
+    "trim": "constructions.trim",
+    "reduce": "constructions.reduce",
+    "complement": "constructions.complement",
+    "convert": "constructions.convert",
+    "union": "constructions.union",
+    "intersect": "constructions.intersect",
+    "difference": "constructions.difference",
+    "count": "languages.count",
+    "enumerate": "languages.enumerate_trees",
+    "sample": "languages.sample",
+    "catalog": "languages.catalog",
+    "draw": "draw.draw",
+    "infer": "infer.infer",
+}
+_PLUGINS = "treeauto.commands"
+_BUG, _INTERRUPTED, _CLOSED_PIPE = 70, 130, 141  # as sysexits.h and the shells have them
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        emit(f"treeauto {version('tree-automata')}\n")
+        raise typer.Exit
+
+
+def _treeauto(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Run, compare, minimize, draw and learn finite tree automata.
+
+    Exit codes: 0 done or yes, 1 no, 2 bad input or usage, 3 a limit was reached or the answer
+    is unknown.
+
+    Example:
+      treeauto catalog contains-fab | treeauto minimize -
+    """
+
+
+def build(wanted: str | None = None) -> Any:
+    """The group of all commands, or of just the one `wanted` if that is built in."""
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_treeauto)
+    for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
+        module, function = _COMMANDS[name].split(".")
+        if not find_spec(f"automata.cli.{module}"):
+            continue
+        app.command(name)(getattr(import_module(f"automata.cli.{module}"), function))
+    if wanted not in _COMMANDS:
+        _add_plugins(app)
+    group: Any = typer.main.get_command(app)
+    for command in group, *group.commands.values():
+        # A paragraph that starts with \b is not rewrapped, so an example can be copied.
+        command.help = re.sub(r"\n\n(?=Examples?:)", "\n\n\b\n", command.help or "")
+    return group
+
+
+def _add_plugins(app: typer.Typer) -> None:
+    from importlib.metadata import entry_points
+
+    for plugin in sorted(entry_points(group=_PLUGINS), key=lambda plugin: plugin.name):
+        try:
+            plugin.load()(app)
+        except Exception as error:  # one broken plugin must not take the other commands along
+            say(f"warning: the plugin {plugin.name} did not load: {error}")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run `treeauto`, and return its exit code."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    digit_limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)  # counts of trees are longer than Python prints by default
+    try:
+        return _run(words)
+    except KeyboardInterrupt:
+        say("interrupted")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        _drop_unwritten_output()
+        return _CLOSED_PIPE
+    except OSError as error:
+        _drop_unwritten_output()
+        place = "" if error.filename is None else f"{error.filename}: "
+        return _fail(f"{place}{error.strerror or error}", BAD_INPUT)
+    except Exception:  # Python's own exit code, 1, would read as the answer "no"
+        traceback.print_exc()
+        return _fail("this is a bug in treeauto; please report it", _BUG)
+    finally:
+        sys.set_int_max_str_digits(digit_limit)
+
+
+def _run(words: list[str]) -> int:
+    name = words[0] if words else None
+    group = build(name)
+    try:
+        # Not `group.main`, which ends a closed pipe with exit code 1.
+        with group.make_context("treeauto", words) as context:
+            group.invoke(context)
+    except typer.Exit as stop:
+        return stop.exit_code
+    except typer.TyperException as error:
+        error.show()  # type: ignore[attr-defined]
+        return BAD_INPUT
+    except LimitError as error:
+        flags = [flag for option in group.commands[name].params for flag in option.opts]
+        return _fail(error.for_command(flags), UNKNOWN)
+    except TreeAutomataError as error:
+        return _fail(str(error), BAD_INPUT)
+    except MemoryError:
+        pass  # the message has to wait until the frames that hold the memory are gone
+    else:
+        return 0
+    return _fail("out of memory", UNKNOWN)
+
+
+def _fail(message: str, code: int) -> int:
+    with suppress(OSError):
+        say(f"error: {message}")
+    return code
+
+
+def _drop_unwritten_output() -> None:
+    """Otherwise Python tries again as it exits, and complains."""
+    for stream in sys.stdout, sys.stderr:
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

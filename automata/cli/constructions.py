@@ -1,0 +1,170 @@
+"""Commands that make an automaton from one or two others."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from automata.cli import options as o
+from automata.cli import streams
+from automata.errors import InputError
+from automata.formats import read
+from automata.formats.labels import class_named
+from automata.limits import MAX_RULES, MAX_STATES
+from automata.machines import DFSTA
+from automata.machines.machine import as_automaton
+
+
+def _unary(method: str, description: str) -> Callable[..., None]:
+    def command(
+        path: o.Automaton,
+        output: o.Output = None,
+        source: o.From = None,
+        to: o.To = None,
+        max_states: o.MaxStates = MAX_STATES,
+        max_rules: o.MaxRules = MAX_RULES,
+        timeout: o.Timeout = None,
+    ) -> None:
+        to = streams.output_format(output, to)
+        construct = getattr(streams.read_automaton(path, source), method)
+        result = construct(max_states=max_states, max_rules=max_rules)
+        streams.emit_automaton(result, output, to, max_rules)
+
+    command.__doc__ = description
+    return command
+
+
+def _binary(method: str, description: str) -> Callable[..., None]:
+    def command(
+        first: o.Automaton,
+        second: o.Second,
+        output: o.Output = None,
+        source: o.From = None,
+        to: o.To = None,
+        max_states: o.MaxStates = MAX_STATES,
+        max_rules: o.MaxRules = MAX_RULES,
+        timeout: o.Timeout = None,
+    ) -> None:
+        streams.one_standard_input(first, second)
+        to = streams.output_format(output, to)
+        construct = getattr(streams.read_automaton(first, source), method)
+        result = construct(read(second, source), max_states=max_states, max_rules=max_rules)
+        streams.emit_automaton(result, output, to, max_rules)
+
+    command.__doc__ = description
+    return command
+
+
+determinize = _unary(
+    "determinize",
+    """Make A deterministic, by the subset construction.
+
+    JSON keeps the result compressed; Timbuk and VTF spell out every rule.
+
+    Example:
+      treeauto determinize a.tmb -o deterministic.json
+    """,
+)
+minimize = _unary(
+    "minimize",
+    """Make the minimal deterministic automaton, without a dead state.
+
+    Equal languages give the same states and rules.
+
+    Example:
+      treeauto minimize a.tmb -o minimal.tmb
+    """,
+)
+complement = _unary(
+    "complement",
+    """Accept the trees over A's alphabet that A rejects.
+
+    Example:
+      treeauto complement a.tmb -o others.json
+    """,
+)
+union = _binary(
+    "union",
+    """Accept the trees that A or B accepts.
+
+    Example:
+      treeauto union a.tmb b.tmb -o either.tmb
+    """,
+)
+intersect = _binary(
+    "intersection",
+    """Accept the trees that both A and B accept.
+
+    Example:
+      treeauto intersect a.tmb b.tmb -o both.tmb
+    """,
+)
+difference = _binary(
+    "difference",
+    """Accept the trees that A accepts and B rejects.
+
+    Example:
+      treeauto difference a.tmb b.tmb | treeauto enumerate - -n 5
+    """,
+)
+
+
+def trim(
+    path: o.Automaton,
+    output: o.Output = None,
+    source: o.From = None,
+    to: o.To = None,
+    max_rules: o.MaxRules = MAX_RULES,
+) -> None:
+    """Remove the states that no accepting run uses.
+
+    Example:
+      treeauto trim a.tmb -o trimmed.tmb
+    """
+    to = streams.output_format(output, to)
+    streams.emit_automaton(streams.read_automaton(path, source).trim(), output, to, max_rules)
+
+
+def reduce(
+    path: o.Automaton,
+    output: o.Output = None,
+    source: o.From = None,
+    to: o.To = None,
+    max_rules: o.MaxRules = MAX_RULES,
+    timeout: o.Timeout = None,
+) -> None:
+    """Make A smaller by simulation, without determinizing it.
+
+    Example:
+      treeauto reduce a.tmb -o smaller.tmb
+    """
+    to = streams.output_format(output, to)
+    reduced = streams.read_automaton(path, source).reduce(max_rules=max_rules)
+    streams.emit_automaton(reduced, output, to, max_rules)
+
+
+def convert(
+    path: o.Automaton,
+    output: o.Output = None,
+    accepting: Annotated[
+        str | None,
+        typer.Option(metavar="CLASS", help="Make the acceptor of one class of a classifier."),
+    ] = None,
+    source: o.From = None,
+    to: o.To = None,
+    max_rules: o.MaxRules = MAX_RULES,
+) -> None:
+    """Write A in another format: timbuk, vtf or json.
+
+    Examples:
+      treeauto convert a.tmb -o a.vtf
+      treeauto convert listops.json --accepting 7 -o seven.tmb
+    """
+    to = streams.output_format(output, to)
+    machine = read(path, source)
+    if accepting is not None:
+        automaton = as_automaton(machine)
+        if not (automaton.is_classifier and isinstance(automaton, DFSTA)):
+            raise InputError("--accepting picks a class of a classifier, and this is an acceptor")
+        machine = automaton.accepting(class_named(accepting, machine.classes))
+    streams.emit_automaton(machine, output, to, max_rules)

@@ -1,0 +1,53 @@
+"""The command that learns by merging states."""
+
+from typing import Annotated
+
+import typer
+
+from automata.cli import options as o
+from automata.cli import streams
+from automata.errors import InputError
+from automata.formats import read_samples
+from automata.learning import inference
+from automata.limits import MAX_RULES
+
+
+def infer(
+    path: o.SamplesFile,
+    output: o.Output = None,
+    tolerance: Annotated[
+        int, typer.Option(metavar="N", min=0, help="How many more samples a merge may get wrong.")
+    ] = 0,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Report as JSON; the automaton then needs -o.")
+    ] = False,
+    source: o.From = None,
+    to: o.To = None,
+    max_states: o.MaxStates = 100,
+    max_rules: o.MaxRules = MAX_RULES,
+    timeout: o.Timeout = None,
+) -> None:
+    """Learn an automaton from labelled trees, by merging states.
+
+    At --max-states it writes the automaton so far, and exits with 3.
+
+    Example:
+      treeauto infer train.tsv -o learned.tmb
+    """
+    if as_json and output in (None, "-"):
+        raise InputError("with --json the report takes standard output, so give -o FILE")
+    to = streams.output_format(output, to)
+    samples = read_samples(path, source)
+    result = inference.infer(samples, tolerance=tolerance, max_states=max_states)
+    streams.emit_automaton(result.automaton, output, to, max_rules)
+    if as_json:
+        facts = {
+            "states": len(result.automaton.states),
+            "stop_reason": result.stop_reason,
+            "samples": len(samples),
+            "contradicted": len(result.suspects),
+        }
+        streams.report(facts, as_json)
+    streams.say(str(result))
+    if result.exhausted:
+        raise typer.Exit(o.UNKNOWN)

@@ -1,0 +1,169 @@
+"""Commands that give the trees of a language, or a known language."""
+
+import re
+import sys
+from collections.abc import Iterable
+from functools import partial
+from typing import Annotated
+
+import typer
+
+import automata.catalog as known
+from automata.cli import options as o
+from automata.cli import streams
+from automata.errors import InputError, excerpt
+from automata.formats.tree_files import text_for
+from automata.limits import MAX_RULES, MAX_STATES, MAX_STEPS
+from automata.trees import Samples, Tree
+
+Number = Annotated[int, typer.Option("-n", "--number", metavar="N", min=0, help="How many trees.")]
+
+
+def count(
+    path: o.Automaton,
+    size: Annotated[int, typer.Option(metavar="N", min=0, help="The number of nodes.")],
+    as_json: o.Json = False,
+    output: o.Output = None,
+    source: o.From = None,
+    max_states: o.MaxStates = MAX_STATES,
+    max_rules: o.MaxRules = MAX_RULES,
+    max_steps: o.MaxSteps = MAX_STEPS,
+    timeout: o.Timeout = None,
+) -> None:
+    """Count the accepted trees of one size, exactly.
+
+    Example:
+      treeauto count a.tmb --size 75
+    """
+    automaton = streams.read_automaton(path, source)
+    total = automaton.count(size, max_states=max_states, max_rules=max_rules, max_steps=max_steps)
+    streams.report({"size": size, "count": total}, as_json, str(total), output)
+
+
+def enumerate_trees(
+    path: o.Automaton,
+    number: Number = 10,
+    as_json: o.Json = False,
+    output: o.Output = None,
+    source: o.From = None,
+    max_states: o.MaxStates = MAX_STATES,
+    max_rules: o.MaxRules = MAX_RULES,
+    timeout: o.Timeout = None,
+) -> None:
+    """List the smallest accepted trees.
+
+    Example:
+      treeauto enumerate a.tmb -n 20
+    """
+    automaton = streams.read_automaton(path, source)
+    trees = automaton.enumerate(
+        min(number, sys.maxsize), max_states=max_states, max_rules=max_rules
+    )
+    if as_json or output:
+        _emit_trees(trees, as_json, output)
+    else:
+        for tree in trees:  # one by one, so that `| head` ends a long list
+            streams.emit(f"{tree}\n")
+
+
+def sample(
+    path: o.Automaton,
+    number: Number = 10,
+    size: Annotated[
+        str | None,
+        typer.Option(metavar="LO:HI", help="Nodes in a tree. By default, to 24 above the least."),
+    ] = None,
+    labelled: Annotated[
+        bool, typer.Option("--labelled", help="As many of each label, rejected trees too.")
+    ] = False,
+    noise: Annotated[
+        float, typer.Option(metavar="P", help="With --labelled: the share of wrong labels.")
+    ] = 0.0,
+    every_rule: Annotated[
+        bool, typer.Option("--every-rule", help="With --labelled: exercise each minimal rule.")
+    ] = False,
+    on: o.On = None,
+    seed: o.Seed = 0,
+    as_json: o.Json = False,
+    output: o.Output = None,
+    source: o.From = None,
+    to: o.To = None,
+    max_states: o.MaxStates = MAX_STATES,
+    max_rules: o.MaxRules = MAX_RULES,
+    max_steps: o.MaxSteps = MAX_STEPS,
+    timeout: o.Timeout = None,
+) -> None:
+    """Draw random accepted trees, or a balanced labelled set.
+
+    A size is drawn uniformly, and then a tree of that size.
+
+    Examples:
+      treeauto sample a.tmb -n 5 --size 3:9
+      treeauto sample a.tmb -n 500 --labelled --every-rule -o train.tsv
+    """
+    if (noise or every_rule) and not labelled:
+        raise InputError("--noise and --every-rule need --labelled")
+    streams.one_standard_input(path, on)
+    sizes, automaton = _sizes(size), streams.read_automaton(path, source)
+    draw = (
+        partial(automaton.labelled_samples, noise=noise, every_rule=every_rule)
+        if labelled
+        else automaton.sample
+    )
+    trees = draw(
+        number,
+        sizes,
+        on=streams.read_domain(on),
+        seed=seed,
+        max_states=max_states,
+        max_rules=max_rules,
+        max_steps=max_steps,
+    )
+    _emit_trees(trees, as_json, output, to)
+
+
+def _sizes(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (found := re.fullmatch(r"([0-9]{1,18})(?::([0-9]{1,18}))?", text)):
+        raise InputError(f"--size takes a number of nodes, or a range as 3:9, not {excerpt(text)}")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _emit_trees(
+    trees: Samples | Iterable[Tree], as_json: bool, output: str | None, to: str | None = None
+) -> None:
+    if not as_json:
+        streams.emit(text_for(output or "-", trees, to), output)
+    elif isinstance(trees, Samples):
+        streams.report({"trees": trees.trees, "labels": trees.labels}, True, output=output)
+    else:
+        streams.report({"trees": list(trees)}, True, output=output)
+
+
+def catalog(
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A language.")] = None,
+    domain: Annotated[
+        bool, typer.Option("--domain", help="The trees on which it is defined.")
+    ] = False,
+    as_json: o.Json = False,
+    output: o.Output = None,
+    to: o.To = None,
+    max_rules: o.MaxRules = MAX_RULES,
+) -> None:
+    """List the known languages, or give the automaton of one.
+
+    Examples:
+      treeauto catalog
+      treeauto catalog parity -o parity.tmb
+    """
+    if name is not None:
+        to = streams.output_format(output, to or ("json" if as_json else None))
+        machine = known.domain(name) if domain else known.get(name)
+        streams.emit_automaton(machine, output, to, max_rules)
+    elif domain or to:
+        raise InputError("--domain and --to need the NAME of a language")
+    else:
+        streams.report(
+            {name: known.describe(name) for name in known.names()}, as_json, None, output
+        )

@@ -1,0 +1,90 @@
+"""Arguments and options that several commands share, as annotations for their parameters."""
+
+from __future__ import annotations
+
+import errno
+import os
+import signal
+from typing import Annotated
+
+import typer
+
+from automata.errors import LimitError
+
+NO, BAD_INPUT, UNKNOWN = 1, 2, 3
+"""Exit codes: `raise typer.Exit(NO)`. The last two also follow from the project's exceptions."""
+
+
+def _writable(path: str | None) -> str | None:
+    """Fail before the work, and not after it."""
+    if path is not None and os.path.isdir(path):
+        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), path)
+    if path is not None and not (path and os.path.isdir(os.path.dirname(path) or ".")):
+        raise OSError(errno.ENOENT, "its folder does not exist", path)
+    return "-" if path == "/dev/stdout" else path
+
+
+def _start_clock(context: typer.Context, seconds: float | None) -> float | None:
+    def stop(*_: object) -> None:
+        raise LimitError(f"no answer within {seconds:g} seconds; raise --timeout")
+
+    if seconds is not None:
+        if not 0 < seconds < 1e8:
+            raise typer.BadParameter("expected a number of seconds above 0 and below 1e8")
+        if not hasattr(signal, "setitimer"):
+            raise typer.BadParameter("this system has no interval timer")
+        signal.signal(signal.SIGALRM, stop)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        context.call_on_close(lambda: signal.setitimer(signal.ITIMER_REAL, 0))
+    return seconds
+
+
+Automaton = Annotated[str, typer.Argument(metavar="A", help="An automaton, or - for stdin.")]
+Second = Annotated[str, typer.Argument(metavar="B", help="Another automaton.")]
+SamplesFile = Annotated[
+    str, typer.Argument(metavar="SAMPLES", help="Labelled trees: TSV, CSV or Abbadingo.")
+]
+TreesFile = Annotated[
+    str | None,
+    typer.Argument(metavar="TREES", help="Trees, with or without labels, or - for stdin."),
+]
+Terms = Annotated[
+    list[str] | None,
+    typer.Option("--term", "-t", metavar="TERM", help="A tree in place of a file; repeatable."),
+]
+Output = Annotated[
+    str | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", callback=_writable, help="Write here, not to stdout."
+    ),
+]
+From = Annotated[
+    str | None,
+    typer.Option("--from", metavar="FORMAT", help="The input's format, whatever its name."),
+]
+To = Annotated[
+    str | None,
+    typer.Option("--to", metavar="FORMAT", help="The output's format, whatever its name."),
+]
+On = Annotated[
+    str | None,
+    typer.Option("--on", metavar="DOMAIN", help="An automaton of the only trees that matter."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Report as JSON.")]
+Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed, the same result.")]
+MaxStates = Annotated[
+    int, typer.Option("--max-states", metavar="N", min=0, help="Most states in a construction.")
+]
+MaxRules = Annotated[
+    int, typer.Option("--max-rules", metavar="N", min=0, help="Most rules built or written.")
+]
+MaxSteps = Annotated[
+    int, typer.Option("--max-steps", metavar="N", min=0, help="Most steps of work.")
+]
+Timeout = Annotated[
+    float | None,
+    typer.Option(
+        "--timeout", metavar="SECONDS", callback=_start_clock, help="Give up, with exit code 3."
+    ),
+]
+"""Declaring this option is enough: it interrupts the command by itself."""

@@ -1,0 +1,51 @@
+"""Word DFAs in DOT, as AALpy and LearnLib write them. The word `a b` is the tree `b(a(_))`."""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any
+
+from automata.errors import ParseError, excerpt
+from automata.machines import DFSTA
+from automata.trees import EMPTY
+
+_START = "__start0"
+_SHAPES = ("", "circle", "doublecircle", "ellipse", "oval")
+_ONLY_DFAS = "only word DFAs as AALpy writes them can be read from DOT"
+
+
+def load(text: str) -> DFSTA:
+    graph = _parse(text)
+    if not graph.is_directed() or _START not in graph or graph.out_degree(_START) != 1:
+        raise ParseError(f"{_ONLY_DFAS}: expected one edge from {_START} to the initial state")
+    shapes = {str(node): node.attr.get("shape") or "" for node in graph if node != _START}
+    for state, shape in shapes.items():
+        if shape.lower() not in _SHAPES:
+            raise ParseError(f"{_ONLY_DFAS}: the node {excerpt(state)} is a {shape}, not a circle")
+    final = [state for state, shape in shapes.items() if shape.lower() == "doublecircle"]
+    rules: list[tuple[str, tuple[str, ...], str]] = []
+    for edge in graph.edges():
+        source, target = map(str, edge)
+        letter = (edge.attr.get("label") or "").strip()
+        place = f"the edge {excerpt(source)} -> {excerpt(target)}"
+        if target == _START:
+            raise ParseError(f"{_ONLY_DFAS}: {place} leads to no state")
+        if source == _START:
+            rules.append((EMPTY.name, (), target))
+        elif not letter or ("," in letter and len(letter) > 1):
+            raise ParseError(f"{_ONLY_DFAS}: {place} needs one letter, not {excerpt(letter)}")
+        elif "/" in letter and not final:
+            raise ParseError(f"{_ONLY_DFAS}: {place} has an output, as in a Mealy machine")
+        else:
+            rules.append((letter, (source,), target))
+    return DFSTA(rules, final, states=list(shapes))
+
+
+def _parse(text: str) -> Any:
+    import pygraphviz
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return pygraphviz.AGraph(string=text)
+    except (pygraphviz.DotError, UnicodeError, LookupError):
+        raise ParseError("Graphviz cannot read this as DOT") from None

@@ -1,0 +1,106 @@
+"""Reading and writing automata, in the format that a name or the text itself indicates."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Collection
+from pathlib import PurePath
+
+from automata.errors import InputError, ParseError, excerpt
+from automata.files import PathLike, reading, write_atomically
+from automata.formats import dot, native, timbuk, vtf
+from automata.limits import MAX_RULES
+from automata.machines import Machine
+from automata.runtime import collector_paused
+
+READERS: dict[str, Callable[[str], Machine]] = {
+    "timbuk": timbuk.load,
+    "vtf": vtf.load,
+    "json": native.load,
+    "dot": dot.load,
+}
+WRITERS: dict[str, Callable[[Machine, int], str]] = {
+    "timbuk": timbuk.dump,
+    "vtf": vtf.dump,
+    "json": native.dump,
+}
+_EXTENSIONS = {
+    **dict.fromkeys([".tmb", ".timbuk", ".txt", ""], "timbuk"),
+    ".vtf": "vtf",
+    ".json": "json",
+    ".dot": "dot",
+    ".gv": "dot",
+}
+_OPENINGS = re.compile(
+    r"\s*+(?:(?P<json>\{)|(?P<vtf>(?:#.*+\s*+)*+@)|(?P<dot>(?i:strict\s+)?(?i:digraph)\b))"
+)
+
+
+def loads(text: str, format: str | None = None) -> Machine:
+    """The automaton in a text: `"timbuk"`, `"vtf"`, `"json"` or `"dot"`, as it starts by default.
+
+    >>> loads("Ops a:0 Automaton A States q Final States q Transitions a -> q").accepts("a")
+    True
+    """
+    text = text.removeprefix("\ufeff")
+    if format is None:
+        opening = _OPENINGS.match(text)
+        format = (opening and opening.lastgroup) or "timbuk"
+    reader = READERS[_known(format, READERS, "read")]
+    if not text or text.isspace():
+        raise ParseError("expected an automaton, but this is empty")
+    with collector_paused():
+        return reader(text)
+
+
+def dumps(machine: Machine, format: str | None = None, *, max_rules: int = MAX_RULES) -> str:
+    """The text of an automaton: by default Timbuk, and JSON for a classifier.
+
+    Timbuk and VTF give a state that they cannot write a new name, and refuse such a symbol.
+    """
+    if not isinstance(machine, Machine):
+        raise InputError(f"expected an automaton, not {excerpt(machine)}")
+    format = format or ("json" if machine.is_classifier else "timbuk")
+    with collector_paused():
+        return WRITERS[_known(format, WRITERS, "written")](machine, max_rules)
+
+
+def read(path: PathLike, format: str | None = None) -> Machine:
+    """The automaton in a file (`-` is standard input).
+
+    Timbuk and VTF give an `NFSTA`, DOT gives a `DFSTA`, and JSON gives what was written.
+    """
+    if format is not None:
+        format = _known(format, READERS, "read")
+    elif (named := _EXTENSIONS.get(PurePath(path).suffix.lower())) != "timbuk":
+        format = named  # `.txt`, or no extension, says little: there the text decides
+    with reading(path) as text:
+        return loads(text, format)
+
+
+def write(
+    machine: Machine, path: PathLike, format: str | None = None, *, max_rules: int = MAX_RULES
+) -> None:
+    """Write an automaton in the format of the path's extension. A failure keeps the old file."""
+    write_atomically(path, dumps(machine, format_to_write(path, format), max_rules=max_rules))
+
+
+def format_to_write(path: PathLike, format: str | None = None) -> str:
+    format = format or _EXTENSIONS.get(PurePath(path).suffix.lower())
+    if format is None:
+        raise InputError(
+            f"{os.fspath(path)}: an automaton's file ends in .tmb, .vtf or .json; "
+            "for another name, give the format with --to (format= in Python)"
+        )
+    return _known(format, WRITERS, "written")
+
+
+def _known(format: str, formats: Collection[str], verb: str) -> str:
+    name = _EXTENSIONS.get(f".{format}".lower(), str(format).lower())
+    if name not in formats:
+        hint = "; draw makes DOT" if name == "dot" else ""
+        raise InputError(
+            f"automata are {verb} as {', '.join(formats)}, not as {excerpt(format)}{hint}"
+        )
+    return name

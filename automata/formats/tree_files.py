@@ -1,0 +1,126 @@
+"""Reading and writing trees and samples, in the format that a name or the text indicates."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from pathlib import PurePath
+
+from automata.errors import InputError, ParseError, excerpt
+from automata.files import PathLike, reading, write_atomically
+from automata.formats import abbadingo, commas, penn, tabs, terms
+from automata.formats.labels import class_named, meanings
+from automata.formats.rows import Data
+from automata.runtime import collector_paused
+from automata.trees import Forest, Samples, Tree
+from automata.trees.tree import as_tree
+
+READERS: dict[str, Callable[[str], Data]] = {
+    "terms": terms.load,
+    "penn": penn.load,
+    "tsv": tabs.load,
+    "csv": commas.load,
+    "abbadingo": abbadingo.load,
+}
+_EXTENSIONS = {
+    **dict.fromkeys([".ptb", ".mrg", ".sexp"], "penn"),
+    ".csv": "csv",
+    ".abbadingo": "abbadingo",
+}
+# None of these can be a term, so the text alone tells them apart.
+_SIGNS = {
+    "abbadingo": re.compile(r"\A\s*+[0-9]+ +[0-9]+[^\S\n]*+(?:\n|\Z)"),
+    "penn": re.compile(r"\A\s*+\((?![^\n]*\t[^\s(])"),
+    "tsv": re.compile(r"^[^\S\n]*+[^\s(][^\t\n(]*+\t[^\S\n]*+\S|\A\s*+[^\t\n]*\)\t+[^\s,)]", re.M),
+    "csv": re.compile(r'\A\s*+(?:"[^"\n]*+"|[^\n,;("]++) *+[,;]'),
+}
+
+
+def read_trees(path: PathLike, format: str | None = None) -> Forest:
+    """The trees in a file (`-` is standard input), without any labels that it has.
+
+    The formats are `"terms"`, `"penn"`, `"tsv"`, `"csv"` and `"abbadingo"`.
+    """
+    with reading(path) as text:
+        return _load(text, path, format).forest
+
+
+def read_samples(
+    path: PathLike, format: str | None = None, *, classes: Sequence[Hashable] | None = None
+) -> Samples:
+    """The labelled trees in a `"tsv"`, `"csv"` or `"abbadingo"` file.
+
+    Words of acceptance become Booleans, and labels that are all integers become integers. With a
+    machine's `classes`, each label is the class that it writes.
+    """
+    with reading(path) as text:
+        data = _load(text, path, format, default="tsv")
+        if not len(data.forest):
+            raise ParseError("expected labelled trees, but there are none")
+        if data.labels is None:
+            raise ParseError("these trees have no labels; a sample is a label, a tab and a tree")
+        return _samples(data, classes)
+
+
+def read_trees_or_samples(
+    path: PathLike, format: str | None = None, *, classes: Sequence[Hashable] | None = None
+) -> Forest | Samples:
+    """Samples where the file has labels, and else its trees."""
+    with reading(path) as text:
+        data = _load(text, path, format)
+        return _samples(data, classes) if data.labels else data.forest
+
+
+def _load(text: str, path: PathLike, format: str | None, default: str = "terms") -> Data:
+    format = _named(path, format) or next(
+        (name for name, sign in _SIGNS.items() if sign.search(text)), default
+    )
+    with collector_paused():
+        return READERS[format](text)
+
+
+def _named(path: PathLike, format: str | None) -> str | None:
+    if format is None:
+        return _EXTENSIONS.get(PurePath(path).suffix.lower())
+    name = _EXTENSIONS.get(f".{format}".lower(), str(format).lower())
+    if name not in READERS:
+        raise InputError(f"the formats of trees are {', '.join(READERS)}, not {excerpt(format)}")
+    return name
+
+
+def is_format(name: str) -> bool:
+    return name.lower() in READERS or f".{name.lower()}" in _EXTENSIONS
+
+
+def _samples(data: Data, classes: Sequence[Hashable] | None) -> Samples:
+    first_lines = data.first_lines or {}
+    if classes is None:
+        meaning = meanings(first_lines)
+    else:
+        meaning = {text: class_named(text, classes, line) for text, line in first_lines.items()}
+    return Samples(data.forest, map(meaning.__getitem__, data.labels or ()))
+
+
+def write_samples(samples: Samples, path: PathLike, format: str | None = None) -> None:
+    """Write samples as `label TAB term`, or as CSV where the path ends in `.csv`."""
+    if not isinstance(samples, Samples):
+        raise InputError(f"expected Samples, not {excerpt(samples)}")
+    write_atomically(path, text_for(path, samples, format))
+
+
+def write_trees(trees: Iterable[Tree | str], path: PathLike) -> None:
+    """Write trees as terms, one to a line."""
+    write_atomically(path, text_for(path, map(as_tree, trees)))
+
+
+def text_for(path: PathLike, content: Samples | Iterable[Tree], format: str | None = None) -> str:
+    """The text of samples or trees, in a format that reading `path` will recognise."""
+    format = _named(path, format)
+    with collector_paused():
+        if isinstance(content, Samples):
+            if format not in (None, "tsv", "csv"):
+                raise InputError(f"samples are written as tsv or csv, not as {format}")
+            return commas.dump(content) if format == "csv" else tabs.dump(content)
+        if format not in (None, "terms"):
+            raise InputError(f"trees without labels are written as terms, not as {format}")
+        return terms.dump(content)
