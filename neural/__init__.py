@@ -1,1 +1,8 @@
-"""Recursive neural networks over trees and DAGs."""
+"""Recursive neural networks over trees and DAGs, in numpy."""
+
+from neural.architecture import Architecture
+from neural.models import TreeModel, check_model
+from neural.network import Network
+from neural.training import train
+
+__all__ = ["Architecture", "Network", "TreeModel", "check_model", "train"]

@@ -1,0 +1,107 @@
+"""What extraction asks of a model, and running any such model on a forest."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from automata.errors import InputError
+from automata.trees.forest import Forest, as_forest
+from automata.trees.symbols import Symbol
+from automata.trees.tree import Tree
+from neural.activations import Array
+
+_CHECKED_NODES = 8
+_TOLERANCE = 1e-3  # float32 kernels may differ this much between batch sizes
+
+
+class TreeModel(Protocol):
+    """A model that gives each node a state, a vector of n numbers, from its children's."""
+
+    def leaf(self, label: str) -> ArrayLike:
+        """The state of a leaf: shape (n,)."""
+
+    def step(self, label: str, children: Array) -> ArrayLike:
+        """From the children's states of m nodes, shape (m, rank, n), to theirs: shape (m, n)."""
+
+    def output(self, states: Array) -> Any:
+        """The label that the model gives to each of m states: a Boolean, or a class."""
+
+
+def apply_symbol(model: TreeModel, symbol: Symbol, children: Array) -> Array:
+    """`step`, or `leaf` at rank 0."""
+    if symbol.rank:
+        return np.asarray(model.step(symbol.name, children), float)
+    return np.tile(np.asarray(model.leaf(symbol.name), float), (len(children), 1))
+
+
+def model_states(model: TreeModel, forest: Forest) -> Array:
+    """The state at each node of the forest, a row for each."""
+    size = np.size(model.leaf(forest.symbols[0].name)) if forest.node_count else 0
+    states = np.empty((forest.node_count, size))
+    for symbol, nodes, children in forest.groups():
+        states[nodes] = apply_symbol(model, symbol, states[children])
+    return states
+
+
+def model_outputs(model: TreeModel, states: Array) -> list[Hashable]:
+    """`output` as plain Python values, whether it gives a list, an array or a tensor."""
+    labels = model.output(states)
+    listed = labels.tolist() if hasattr(labels, "tolist") else labels
+    return [label.item() if isinstance(label, np.generic) else label for label in listed]
+
+
+def check_model(model: TreeModel, trees: Forest | Iterable[Tree | str]) -> None:
+    """Try the protocol on the first nodes of these trees; an `InputError` says what breaks it."""
+    for method in "leaf", "step", "output":
+        if not callable(getattr(model, method, None)):
+            raise InputError(
+                f"a model needs the methods leaf, step and output; {method} is missing"
+            )
+    forest = as_forest(trees)
+    if not forest.node_count:
+        raise InputError("there are no trees to run the model on")
+    shapes = {s.name: np.shape(model.leaf(s.name)) for s in forest.symbols if not s.rank}
+    first = next(iter(shapes.values()))
+    for label, shape in shapes.items():
+        if len(shape) != 1 or shape != first or not shape[0]:
+            raise InputError(f"leaf gives vectors of one length, but leaf({label!r}) is {shape}")
+    states = np.empty((forest.node_count, first[0]))
+    unchecked = set(forest.symbols)
+    for symbol, nodes, children in forest.groups():
+        states[nodes] = _checked_step(model, symbol, states[children])
+        if len(children) > 1 or not symbol.rank:
+            unchecked.discard(symbol)
+        if not unchecked:
+            break
+    some = states[: min(nodes.stop, _CHECKED_NODES)]
+    if np.shape(model.output(some)) != (len(some),):
+        raise InputError(
+            f"output gives one label for each state, shape ({len(some)},), "
+            f"but gave shape {np.shape(model.output(some))}"
+        )
+    for answer in model_outputs(model, some):
+        if isinstance(answer, float) and not answer.is_integer():
+            raise InputError(f"output gives labels, and {answer:.3g} looks like a score")
+
+
+def _checked_step(model: TreeModel, symbol: Symbol, children: Array) -> Array:
+    call = f"{'step' if symbol.rank else 'leaf'}({symbol.name!r})"
+    states = apply_symbol(model, symbol, children.copy())
+    expected = len(children), children.shape[2]
+    if states.shape != expected:
+        raise InputError(f"{call} must give shape {expected}, and gave {states.shape}")
+    if not np.isfinite(states).all():
+        raise InputError(f"{call} gave a state that is not finite")
+    for row in range(min(len(children), _CHECKED_NODES)):
+        alone = apply_symbol(model, symbol, children[row : row + 1].copy())
+        if alone.shape != (1, expected[1]):
+            raise InputError(f"{call} must give shape {(1, expected[1])}, and gave {alone.shape}")
+        if not np.allclose(alone[0], states[row], _TOLERANCE, _TOLERANCE):
+            raise InputError(
+                f"{call} gave two states for one node; switch off dropout and batch statistics"
+            )
+    return states

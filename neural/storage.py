@@ -1,0 +1,95 @@
+"""Nets as `.npz` files: a JSON header, and an array for each parameter. No pickle."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import sys
+import tokenize
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from automata.errors import InputError, ParseError, excerpt
+from automata.files import PathLike, write_atomically
+from automata.limits import check_limit
+from automata.trees.symbols import UNDERSCORE, Alphabet
+from neural.architecture import Architecture
+
+FORMAT = "tree-automata net"
+VERSION = 1
+
+# What zipfile, numpy and json raise on bytes that are cut short, altered or foreign.
+_DAMAGE = (
+    *(ValueError, TypeError, LookupError, EOFError, OverflowError, MemoryError, SyntaxError),
+    *(zipfile.BadZipFile, zlib.error, tokenize.TokenError, NotImplementedError, OSError),
+)
+
+
+def header(architecture: Architecture) -> str:
+    for label in architecture.classes:
+        if not isinstance(label, str | int | float):
+            raise InputError(f"a stored class is a text or a number, not {excerpt(label)}")
+    symbols = [[None if name is UNDERSCORE else name, rank] for name, rank in architecture.alphabet]
+    return json.dumps(
+        {
+            "format": FORMAT,
+            "version": VERSION,
+            "cell": architecture.cell,
+            "activation": architecture.activation,
+            "size": architecture.size,
+            "hidden": architecture.hidden,
+            "classes": architecture.classes,
+            "alphabet": symbols,
+        }
+    )
+
+
+def write_net(path: PathLike, architecture: Architecture, parameters: Mapping[str, Any]) -> None:
+    content = io.BytesIO()
+    arrays: dict[str, Any] = {"header": np.bytes_(header(architecture)), **parameters}
+    np.savez_compressed(content, allow_pickle=False, **arrays)
+    write_atomically(path, content.getvalue())
+
+
+@contextmanager
+def reading_net(path: PathLike, max_weights: int) -> Iterator[tuple[Architecture, dict[str, Any]]]:
+    """The parts of a stored net (`-` is standard input). Errors get the file's name."""
+    name = os.fspath(path)
+    content = io.BytesIO(sys.stdin.buffer.read() if name == "-" else Path(path).read_bytes())
+    try:
+        unpacked = sum(entry.file_size for entry in zipfile.ZipFile(content).infolist())
+        check_limit(unpacked // 8, max_weights, "stored numbers", "max_weights")
+        with np.lib.npyio.NpzFile(content, allow_pickle=False) as archive:
+            architecture = _architecture(json.loads(archive["header"].item()))
+            yield architecture, {key: archive[key] for key in archive if key != "header"}
+    except InputError as error:
+        raise ParseError(str(error), file=name) from None
+    except _DAMAGE:
+        reason = "this is not a net of tree-automata (.npz), or it is damaged or cut short"
+        raise ParseError(reason, file=name) from None
+
+
+def _architecture(fields: dict[str, Any]) -> Architecture:
+    if fields["format"] != FORMAT:
+        raise ValueError
+    if fields["version"] != VERSION:
+        raise InputError(
+            f"the net has format version {excerpt(fields['version'])}, and this release reads "
+            f"version {VERSION}; upgrade tree-automata"
+        )
+    symbols = [(UNDERSCORE if name is None else name, rank) for name, rank in fields["alphabet"]]
+    return Architecture(
+        Alphabet(symbols),
+        tuple(fields["classes"]),
+        int(fields["size"]),
+        fields["cell"],
+        fields["activation"],
+        int(fields["hidden"]),
+    )
