@@ -1,0 +1,163 @@
+"""From a thing to a figure, and from a figure to a file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, get_args
+
+import graphviz
+
+from automata.drawing.dot import to_dot
+from automata.drawing.graphs import bundled, graph
+from automata.drawing.model import Diagram, Figure
+from automata.drawing.names import Labels, Names, require_used
+from automata.drawing.tables import rule_list, table_symbols, tables
+from automata.drawing.text import plain
+from automata.drawing.trees import runs_diagram, tree_diagram
+from automata.errors import InputError, excerpt
+from automata.files import PathLike, write_atomically
+from automata.limits import MAX_DRAWN_RULES, check_limit
+from automata.machines import FRA, Machine, Rule, Run, TreeAutomaton, Verdict
+from automata.trees import Tree
+
+Style: TypeAlias = Literal["graph", "table", "rules"]
+Drawable: TypeAlias = Machine | Tree | Run | Verdict
+
+EXTENSIONS = (".svg", ".pdf", ".png", ".dot", ".tex")
+
+# A list is the one style that stays readable at any length, but nobody wants a long one unasked.
+_MAX_UNASKED = 2_000
+_MAX_LISTED = 50_000
+
+
+def _default_style(machine: Machine, rules: Sequence[Rule]) -> Style:
+    """A graph while it has few lines; then tables if they are well filled; and else a list."""
+    states = len(machine.states)
+    bundles = bundled(rules)
+    rank = max((len(children) for children, _ in bundles), default=0)
+    lines = sum(len(children) + 1 for children, _ in bundles if len(children) > 1)
+    arrows = sum(len(children) == 1 for children, _ in bundles)
+    is_sparse = lines + arrows <= max(12, min(3 * states, 90)) and rank <= 3
+    if is_sparse and max(len(rules), states) <= MAX_DRAWN_RULES:
+        return "graph"
+    cells = sum(states**symbol.rank for symbol in table_symbols(machine))
+    is_dense = cells <= 4 * len(rules) and rank <= 2 and (states <= 16 or rank < 2)
+    return "table" if is_dense else "rules"
+
+
+def _machine(
+    machine: TreeAutomaton | FRA, style: str | None, labels: Labels | None, max_rules: int | None
+) -> Figure:
+    if style not in (None, *get_args(Style)):
+        raise InputError(f"the styles are graph, table and rules, not {excerpt(style)}")
+    limit = {None: _MAX_UNASKED, "graph": MAX_DRAWN_RULES}.get(style, _MAX_LISTED)
+    limit = limit if max_rules is None else max_rules
+    advice = "minimize it and draw that in the default style"
+    if style != "rules" and machine.rule_count <= _MAX_LISTED:
+        advice = f"list them with --style rules, or {advice}"
+    where = "a drawn graph" if style == "graph" else "a drawing"
+    check_limit(machine.rule_count, limit, f"rules in {where}", "max_rules", advice)
+    check_limit(len(machine.states), 2 * limit + 1, f"states in {where}", "max_rules", "trim it")
+
+    rules = list(machine.rules)
+    names = Names(machine.states, [*machine.alphabet, *table_symbols(machine)], labels)
+    require_used(names)
+    match style or _default_style(machine, rules):
+        case "graph":
+            return graph(machine, rules, names)
+        case "table":
+            return tables(machine, rules, names, max(limit, _MAX_LISTED))
+    return rule_list(machine, rules, names)
+
+
+def figure(
+    thing: Drawable,
+    style: str | None = None,
+    labels: Labels | None = None,
+    max_rules: int | None = None,
+    titles: tuple[str, str] = ("first", "second"),
+) -> Figure:
+    if isinstance(thing, TreeAutomaton | FRA):
+        return _machine(thing, style, labels, max_rules)
+    if not isinstance(thing, Tree | Run | Verdict):
+        raise InputError(
+            f"only an automaton, a tree, a run or a verdict draws, not {excerpt(thing)}"
+        )
+    if style is not None:
+        raise InputError("only an automaton has styles; a tree, a run or a verdict has none")
+    limit = MAX_DRAWN_RULES if max_rules is None else max_rules
+    if isinstance(thing, Tree):
+        return tree_diagram(thing, labels, limit)
+    if isinstance(thing, Run):
+        return runs_diagram([thing], [""], labels, limit)
+    if thing.witness is None:
+        return Diagram("graph", [], [plain("yes: there is no counterexample")])
+    return runs_diagram([side.run(thing.witness) for side in thing.machines], titles, labels, limit)
+
+
+def to_graphviz(
+    thing: Drawable,
+    *,
+    style: Style | None = None,
+    labels: Labels | None = None,
+    max_rules: int | None = None,
+) -> Any:
+    """The figure as a `graphviz.Digraph`, to restyle and then hand to `draw`."""
+    return to_dot(figure(thing, style, labels, max_rules))
+
+
+def to_latex(
+    thing: Drawable,
+    *,
+    style: Style | None = None,
+    labels: Labels | None = None,
+    standalone: bool = False,
+    max_rules: int | None = None,
+) -> str:
+    """The figure as a fragment to `\\input`, or with `standalone` as a whole document."""
+    from automata.drawing.latex import latex
+
+    return latex(figure(thing, style, labels, max_rules), standalone=standalone)
+
+
+def draw(
+    thing: Drawable | graphviz.Digraph,
+    path: PathLike,
+    *,
+    style: Style | None = None,
+    labels: Labels | None = None,
+    standalone: bool = False,
+    max_rules: int | None = None,
+) -> None:
+    """Draw an automaton, a tree, a run or a verdict to `.svg`, `.pdf`, `.png`, `.dot` or `.tex`.
+
+    `style` is `graph`, `table` or `rules`; by default it suits the automaton's density and rank.
+    `labels` gives states and symbols other texts, and one written `$...$` is LaTeX maths.
+    With `standalone`, a `.tex` file is a whole document and not a fragment.
+    """
+    extension = Path(path).suffix.lower()
+    if extension not in EXTENSIONS:
+        raise InputError(
+            f"a drawing's name ends in one of {', '.join(EXTENSIONS)}, "
+            f"and {excerpt(Path(path).name)} does not"
+        )
+    if isinstance(thing, graphviz.Digraph):
+        if extension == ".tex" or style or labels:
+            raise InputError("a graphviz.Digraph takes no style or labels, and has no LaTeX")
+        source = thing.source
+    elif extension == ".tex":
+        text = to_latex(
+            thing, style=style, labels=labels, standalone=standalone, max_rules=max_rules
+        )
+        write_atomically(path, text)
+        return
+    else:
+        source = to_graphviz(thing, style=style, labels=labels, max_rules=max_rules).source
+    if extension == ".dot":
+        write_atomically(path, source)
+        return
+    from automata.drawing.images import pdf, png, svg
+
+    render = {".svg": svg, ".pdf": pdf, ".png": png}[extension]
+    write_atomically(path, render(source))

@@ -1,0 +1,84 @@
+"""An automaton as a graph."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from automata.drawing.model import Diagram, Edge, Node, Panel
+from automata.drawing.names import Names
+from automata.drawing.text import Text, name, plain, wrapped
+from automata.machines import FRA, Machine, Rule
+from automata.machines.naming import State
+from automata.trees import EMPTY, Symbol
+
+Bundles: TypeAlias = dict[tuple[tuple[State, ...], State], list[Symbol]]
+
+
+def bundled(rules: Sequence[Rule]) -> Bundles:
+    """The symbols of the rules that have the same children and target."""
+    bundles: Bundles = defaultdict(list)
+    for label, children, target in rules:
+        bundles[children, target].append(Symbol(label, len(children)))
+    return bundles
+
+
+def _heights(states: Sequence[State], bundles: Bundles) -> dict[State, int]:
+    """The order in which trees first reach the states, with the unreachable ones last.
+
+    Left to itself, Graphviz would break cycles anywhere, and constants could end on top.
+    """
+    heights: dict[State, int] = {}
+    while found := [
+        target
+        for children, target in bundles
+        if target not in heights and all(child in heights for child in children)
+    ]:
+        for state in found:
+            heights.setdefault(state, len(heights))
+    for state in states:
+        heights.setdefault(state, len(heights))
+    return heights
+
+
+def graph(machine: Machine, rules: Sequence[Rule], names: Names) -> Diagram:
+    bundles = bundled(rules)
+    notes = []
+    if isinstance(machine, FRA):
+        bundles = {((), machine.frontier): [EMPTY], **bundles}
+        if machine.dont_care_count:
+            notes.append(plain(f"not drawn: {machine.dont_care_count:,} don’t-care entries"))
+    height = _heights(machine.states, bundles)
+    ids = {state: f"q{number}" for number, state in enumerate(machine.states)}
+    panel = Panel()
+    for state in machine.states:
+        lines: tuple[Text, ...] = (names.states[state],)
+        if machine.outputs is not None and state in machine.outputs:
+            lines += (name(str(machine.outputs[state])),)
+        final = state in machine.final and not machine.is_classifier
+        panel.nodes.append(Node(ids[state], "state", lines, final))
+
+    for number, ((children, target), symbols) in enumerate(bundles.items()):
+        lines = wrapped(
+            [names.symbols.get(s, plain(s.name)) for s in symbols], 30 + 12 * len(symbols) ** 0.5
+        )
+        rule = f"r{number}"
+        if not children:
+            panel.nodes.append(Node(rule, "symbol", lines))
+            panel.edges.append(Edge(rule, ids[target], "entry"))
+        elif len(children) == 1:
+            backward = height[children[0]] > height[target]
+            panel.edges.append(Edge(ids[children[0]], ids[target], "unary", lines, backward))
+        else:
+            panel.nodes.append(Node(rule, "rule", lines))
+            # The box stands above every child that is below its target, or else above its lowest.
+            below = [height[child] for child in children if height[child] < height[target]]
+            level = max(below, default=min(height[child] for child in children))
+            for position, child in enumerate(children, 1):
+                lines = (plain(str(position)),)
+                panel.edges.append(Edge(ids[child], rule, "child", lines, height[child] > level))
+            panel.edges.append(Edge(rule, ids[target], "target", (), height[target] <= level))
+    if not panel.nodes:
+        return Diagram("graph", [], [plain("no states")])
+    return Diagram("graph", [panel], notes)

@@ -1,0 +1,161 @@
+"""Graphviz's layout, with the labels of edges then moved off the lines."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import pygraphviz
+from numpy.typing import NDArray
+
+from automata.drawing.tidy import tidy
+
+Points: TypeAlias = NDArray[np.float64]
+
+_LABEL_SIZE = re.compile(r'WIDTH="(\d+)" HEIGHT="(\d+)"')
+_REACH = 45  # how far, in points, a label may move
+_ENOUGH_ROOM = 7
+
+
+class Spline(NamedTuple):
+    """The 3n + 1 control points of n Bézier curves, and the tips of any arrowheads."""
+
+    controls: Points
+    start: Points | None
+    end: Points | None
+
+    def traced(self) -> Points:
+        """Points along the curve, about one for each point of its length."""
+        pieces = []
+        for first in range(0, len(self.controls) - 1, 3):
+            corners = self.controls[first : first + 4]
+            length = np.linalg.norm(np.diff(corners, axis=0), axis=1).sum()
+            pieces.append(bezier(corners, np.linspace(0, 1, int(length) + 2)))
+        return np.concatenate(pieces)
+
+
+def bezier(corners: Points, times: Points) -> Points:
+    t, s = times[:, None], 1 - times[:, None]
+    curve: Points = np.hstack([s**3, 3 * s * s * t, 3 * s * t * t, t**3]) @ corners
+    return curve
+
+
+def point(text: str) -> Points:
+    return np.array(text.split(","), float)
+
+
+def spline(edge: Any) -> Spline:
+    words = edge.attr["pos"].split(";")[0].split()
+    tips = {word[0]: point(word[2:]) for word in words if word[0] in "se"}
+    controls = np.array([point(word) for word in words if word[0] not in "se"])
+    return Spline(controls, tips.get("s"), tips.get("e"))
+
+
+@cache
+def _load_fonts() -> None:
+    """The bundled fontconfig complains on standard error of a newer system's settings, once."""
+    saved = os.dup(2)
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            pygraphviz.AGraph(string="graph { a }").layout("dot")
+        finally:
+            os.dup2(saved, 2)
+            os.close(saved)
+
+
+def parsed(source: str) -> Any:
+    """A `pygraphviz.AGraph`."""
+    _load_fonts()
+    return pygraphviz.AGraph(string=source)
+
+
+def lay_out(graph: Any) -> None:
+    """Give the graph its positions, in points."""
+    if graph.graph_attr.get("class") == "tree" and not graph.graph_attr.get("rankdir"):
+        _place_tree(graph)
+        return
+    asked = {node: (node.attr.get("width"), node.attr.get("height")) for node in graph.nodes()}
+    graph.layout("dot")
+    _place_labels(graph)
+    # The sizes found include a double border, which rendering would add once more.
+    for node, (width, height) in asked.items():
+        if width and height:
+            node.attr.update(width=width, height=height)
+
+
+def _place_tree(graph: Any) -> None:
+    measured = parsed(graph.string())
+    for node in measured.nodes():
+        node.attr["pos"] = "0,0"
+    measured.delete_edges_from(measured.edges())
+    measured.layout("nop")
+    sizes = {
+        str(node): (72 * float(node.attr["width"]), 72 * float(node.attr["height"]))
+        for node in map(measured.get_node, graph.nodes())
+    }
+    centres = tidy(sizes, {node: list(map(str, graph.successors(node))) for node in sizes})
+    for node in graph.nodes():
+        node.attr["pos"] = "{:.2f},{:.2f}".format(*centres[str(node)])
+    graph.layout("nop")
+
+
+def _gaps(centres: Points, half: Points, boxes: Points) -> Points:
+    """From a box at each of `centres` to the nearest of `boxes`: rows of x, y and half sizes."""
+    apart = np.abs(centres[:, None] - boxes[:, :2]) - half - boxes[:, 2:]
+    gaps = np.linalg.norm(np.maximum(apart, 0), axis=2) + np.minimum(apart.max(axis=2), 0)
+    nearest: Points = gaps.min(axis=1, initial=_ENOUGH_ROOM)
+    return nearest
+
+
+def _boxes(points: Points, half: float) -> Points:
+    return np.hstack([points, np.full_like(points, half)])
+
+
+def _place_labels(graph: Any) -> None:
+    """Graphviz keeps room for a label, but lets lines curve through it.
+
+    Each label goes beside its own line, at the place nearby that is furthest from all else.
+    """
+    edges = [edge for edge in graph.edges() if edge.attr.get("pos")]
+    sizes = [_LABEL_SIZE.search(edge.attr.get("label") or "") for edge in edges]
+    if not any(sizes):
+        return
+    splines = list(map(spline, edges))
+    curves = [curve.traced() for curve in splines]
+    fixed = [
+        [*point(node.attr["pos"]), 36 * float(node.attr["width"]), 36 * float(node.attr["height"])]
+        for node in graph.nodes()
+    ]
+    for controls, start, end in splines:
+        for tip, base in (start, controls[0]), (end, controls[-1]):
+            if tip is not None:
+                fixed.append([*(tip + 2 * base) / 3, 3.5, 3.5])
+    obstacles = np.vstack([*(_boxes(curve, 0.5) for curve in curves), fixed])
+    owners = np.repeat(np.arange(len(curves) + 1), [*map(len, curves), len(fixed)])
+
+    labelled = {n: np.array(size.groups(), float) / 2 for n, size in enumerate(sizes) if size}
+    labels = np.array([[*point(edges[n].attr["lp"]), *half] for n, half in labelled.items()])
+    for row, (number, half) in enumerate(labelled.items()):
+        home, curve = labels[row, :2], curves[number]
+        along = np.gradient(curve, axis=0)
+        normals = along[:, ::-1] * [1, -1] / np.linalg.norm(along, axis=1)[:, None].clip(1e-9)
+        offsets = normals * (np.abs(normals) @ half + 1)[:, None]
+        places = np.vstack([(curve + offsets)[::2], (curve - offsets)[::2], home])
+        places = places[np.linalg.norm(places - home, axis=1) <= _REACH]
+        near = (np.abs(obstacles[:, :2] - home) - obstacles[:, 2:] < half + 2 * _REACH).all(axis=1)
+        others = np.vstack([obstacles[near & (owners != number)], np.delete(labels, row, axis=0)])
+        to_own = _gaps(places, half, obstacles[near & (owners == number)])
+        score = (
+            np.minimum(_gaps(places, half, others), np.where(to_own < 0, to_own, np.inf))
+            - np.maximum(to_own - 1, 0)
+            - 0.04 * np.linalg.norm(places - home, axis=1)
+        )
+        labels[row, :2] = places[score.round(3).argmax()]
+        edges[number].attr["lp"] = "{:.2f},{:.2f}".format(*labels[row, :2])
+    corners = point(graph.graph_attr["bb"]).reshape(2, 2)
+    corners = np.vstack([corners, labels[:, :2] - labels[:, 2:], labels[:, :2] + labels[:, 2:]])
+    graph.graph_attr["bb"] = ",".join(f"{x:.2f}" for x in (*corners.min(0), *corners.max(0)))

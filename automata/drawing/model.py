@@ -1,0 +1,89 @@
+"""What a figure holds, whichever format it is written in."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from automata.drawing.text import Text
+
+
+class Node(NamedTuple):
+    """`kind` is also the name of its TikZ style."""
+
+    id: str
+    kind: Literal["state", "rule", "symbol", "run"]
+    lines: tuple[Text, ...]
+    final: bool = False
+    marked: bool = False
+
+
+class Edge(NamedTuple):
+    """`backward` edges run against the direction of the layout."""
+
+    tail: str
+    head: str
+    kind: Literal["child", "target", "unary", "entry", "branch"]
+    lines: tuple[Text, ...] = ()
+    backward: bool = False
+
+
+@dataclass
+class Panel:
+    """One graph or tree. A tree's nodes are in preorder."""
+
+    nodes: list[Node] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+    title: Text | None = None
+
+
+@dataclass
+class Diagram:
+    """An automaton's `graph` grows upward; a `tree` hangs down, as does a `dag` with sharing."""
+
+    kind: Literal["graph", "tree", "dag"]
+    panels: list[Panel]
+    notes: list[Text] = field(default_factory=list)
+
+
+@dataclass
+class Grid:
+    """A ruled table. The first `stub` columns say what a row is about."""
+
+    header: list[Text]
+    rows: list[list[Text]]
+    stub: int = 1
+
+    def widths(self, *, in_tex: bool = False) -> list[float]:
+        columns = zip(self.header, *self.rows)
+        return [10 + max(cell.width(in_tex=in_tex) for cell in set(column)) for column in columns]
+
+    def width(self, *, in_tex: bool = False) -> float:
+        return sum(self.widths(in_tex=in_tex)) + 5
+
+
+@dataclass
+class Sheet:
+    """Tables side by side, and lines of text below."""
+
+    grids: list[Grid]
+    notes: list[Text]
+
+    def shelves(self, width: float, *, in_tex: bool = False) -> list[list[Grid]]:
+        """The grids in their order, as many to a line as fit in `width` points."""
+        shelves: list[list[Grid]] = []
+        used = 0.0
+        for grid in self.grids:
+            needed = grid.width(in_tex=in_tex)
+            if not shelves or used + needed > width:
+                shelves.append([])
+                used = 0
+            shelves[-1].append(grid)
+            used += needed + 12
+        return shelves
+
+
+Figure: TypeAlias = Diagram | Sheet
+
+COLUMN_WIDTH = 250
+"""In points: one column of a two-column journal."""

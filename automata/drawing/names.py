@@ -1,0 +1,72 @@
+"""What a figure calls each state and symbol."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+from automata.drawing.text import Text, joined, label, name, plain
+from automata.errors import InputError, excerpt
+from automata.machines.naming import State, in_fixed_order, state_text
+from automata.trees import UNDERSCORE, Symbol
+
+Labels: TypeAlias = Mapping[Any, str]
+
+
+def _default(state: State) -> Text:
+    if isinstance(state, tuple):
+        return plain("(") + joined(map(_part, state)) + plain(")")
+    if isinstance(state, frozenset):
+        return plain("{") + joined(map(_part, in_fixed_order(state))) + plain("}")
+    # A bare number would read like a child's position, or like a symbol.
+    return name(
+        f"q{state}" if type(state) is int and state >= 0 else _unstarred(str(state)), subscript=True
+    )
+
+
+def _part(state: State) -> Text:
+    return plain(str(state)) if type(state) is int else _default(state)
+
+
+def _unstarred(text: str) -> str:
+    """Names that would pass for a figure's own marks get quotes."""
+    return f'"{text}"' if text in ("*", "–", "∅") else text
+
+
+class Names:
+    """Texts for one machine. A key of `labels` is a state, or else a symbol (`f` or `f/2`)."""
+
+    def __init__(
+        self, states: Iterable[State], symbols: Iterable[Symbol], labels: Labels | None = None
+    ) -> None:
+        self.states: dict[State, Text] = {}
+        taken: set[str] = set()
+        for state in states:
+            text = _default(state)
+            while str(text) in taken:  # as with 1 and "q1": two states must not read alike
+                text += plain("′")
+            taken.add(str(text))
+            self.states[state] = text
+        self.symbols = {s: name('"_"' if s.name is UNDERSCORE else s.name) for s in symbols}
+
+        spellings = {str(text): state for state, text in self.states.items()}
+        spellings |= {state_text(state): state for state in self.states}
+        self.unused = []
+        for key, given in (labels or {}).items():
+            if not isinstance(given, str):
+                raise InputError(f"a label is a string, not {excerpt(given)}")
+            if key in self.states or key in spellings:
+                self.states[key if key in self.states else spellings[key]] = label(
+                    given, subscript=True
+                )
+            elif chosen := [s for s in self.symbols if key in (s, s.name, str(s))]:
+                self.symbols.update(dict.fromkeys(chosen, label(given)))
+            else:
+                self.unused.append(key)
+
+
+def require_used(*names: Names) -> None:
+    """A label that none of the machines has a use for is a typing mistake."""
+    for key in names[0].unused:
+        if all(key in other.unused for other in names):
+            raise InputError(f"there is no state or symbol {excerpt(key)} to label")

@@ -1,0 +1,91 @@
+"""Trees, runs, and two runs side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+
+from automata.drawing.model import Diagram, Edge, Node, Panel
+from automata.drawing.names import Labels, Names, require_used
+from automata.drawing.text import Text, joined, name, plain
+from automata.limits import check_limit
+from automata.machines import NFSTA, Machine, Run
+from automata.machines.naming import State
+from automata.trees import Forest, Tree
+
+
+def _panel(root: Tree, node: Callable[[str, Tree], Node], prefix: str, shared: bool) -> Panel:
+    panel = Panel()
+    drawn: dict[int, str] = {}
+    pending: list[tuple[Tree, str | None, int]] = [(root, None, 0)]
+    while pending:
+        tree, parent, position = pending.pop()
+        if not (shared and id(tree) in drawn):
+            own = drawn[id(tree)] = f"{prefix}{len(panel.nodes)}"
+            panel.nodes.append(node(own, tree))
+            places = list(enumerate(tree.children, 1))
+            pending += [(child, own, at if len(places) > 1 else 0) for at, child in places[::-1]]
+        if parent is not None:
+            # Left and right say nothing once a child has several parents.
+            lines = (plain(str(position)),) if shared and position else ()
+            panel.edges.append(Edge(parent, drawn[id(tree)], "branch", lines))
+    return panel
+
+
+def _fitted(tree: Tree, limit: int) -> tuple[Tree, bool]:
+    """The tree, and whether it only fits with each distinct subtree drawn once."""
+    if tree.size <= limit:
+        return tree, False
+    forest = Forest([tree])
+    check_limit(forest.node_count, limit, "distinct nodes in a drawn tree", "max_rules")
+    return forest[0], True
+
+
+def tree_diagram(tree: Tree, labels: Labels | None, limit: int) -> Diagram:
+    tree, shared = _fitted(tree, limit)
+    names = Names((), tree.alphabet, labels)
+    require_used(names)
+    panel = _panel(
+        tree, lambda own, at: Node(own, "symbol", (names.symbols[at.symbol],)), "n", shared
+    )
+    return Diagram("dag" if shared else "tree", [panel])
+
+
+def _answer(machine: Machine, states: frozenset[State]) -> Hashable:
+    if machine.outputs is None:
+        return not states.isdisjoint(machine.final)
+    return next(map(machine.outputs.get, states), None)
+
+
+def _outcome(run: Run) -> Text:
+    if not run.machine.is_classifier:
+        return plain("accepted" if run.output else "rejected")
+    return plain("no class") if run.output is None else plain("class ") + name(str(run.output))
+
+
+def _states(machine: Machine, states: frozenset[State], names: Names) -> Text:
+    if not states:
+        return plain("∅")
+    listed = joined(names.states[q] for q in sorted(states, key=machine._number.__getitem__))
+    return plain("{") + listed + plain("}") if isinstance(machine, NFSTA) else listed
+
+
+def runs_diagram(
+    runs: Sequence[Run], titles: Sequence[str], labels: Labels | None, limit: int
+) -> Diagram:
+    """Runs on one tree. Two machines' states do not compare, but their answers at a node do."""
+    tree, shared = _fitted(runs[0].tree, limit)
+    names = [Names(r.machine.states, r.machine.alphabet | tree.alphabet, labels) for r in runs]
+    require_used(*names)
+
+    def node(run: Run, names: Names, own: str, at: Tree) -> Node:
+        lines = names.symbols[at.symbol], _states(run.machine, run[at], names)
+        answers = {_answer(other.machine, other[at]) for other in runs}
+        return Node(own, "run", lines, marked=len(answers) > 1)
+
+    panels = []
+    for run, own_names, title, prefix in zip(runs, names, titles, "nm"):
+        panels.append(_panel(tree, partial(node, run, own_names), prefix, shared))
+        panels[-1].title = plain(f"{title}: " if title else "") + _outcome(run)
+    notes = [plain("shaded: subtrees on which the two disagree")] * (len(runs) > 1)
+    return Diagram("dag" if shared else "tree", panels, notes)
