@@ -80,6 +80,10 @@ class Learner(Generic[Value]):
     def hypothesis(self) -> Table:
         return self._explored()[0]
 
+    def representatives(self) -> list[Value]:
+        """The value that stands for each state of the hypothesis."""
+        return self._explored()[1]
+
     def correct(self, tree: Tree) -> bool:
         """Add states until the hypothesis is right on `tree`. False if it was right already."""
         target = self._target

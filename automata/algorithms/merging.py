@@ -1,4 +1,4 @@
-"""State merging: fold a partial deterministic machine while its evidence allows (RPNI for trees)."""
+"""State merging: fold a partial deterministic machine while its evidence allows (tree RPNI)."""
 
 from __future__ import annotations
 

@@ -35,7 +35,8 @@ def _merge_nodes(layers: list[Layer], number: Sequence[int]) -> list[Layer]:
     for classes, rows in reversed(layers):
         kinds = set(classes.values())
         distinct: dict[frozenset[tuple[int, int]], int] = {}
-        kept_rows, node_number = [], []
+        kept_rows: list[dict[int, int]] = []
+        node_number = []
         for row in rows:
             edges = {k: number[to] for k, to in row.items() if k in kinds and number[to] != DEAD}
             node = distinct.setdefault(frozenset(edges.items()), len(distinct)) if edges else DEAD

@@ -43,7 +43,7 @@ class Rules:
         )
 
     def renumber(self, number: Sequence[int]) -> Rules:
-        """State `q` becomes `number[q]`. States may merge, and `DEAD` ones take their rules along."""
+        """State `q` becomes `number[q]`. States may merge, and `DEAD` ones lose their rules."""
         by_symbol = {}
         for symbol, rules in self.by_symbol.items():
             renamed = (tuple([number[state] for state in rule]) for rule in rules)

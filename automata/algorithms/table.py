@@ -147,7 +147,7 @@ class Table:
         for symbol, layers in self.diagrams.items():
             # Every layer but the first gets one more node, from which all edges lead to default.
             fallbacks = [*(len(layer.rows) for layer in layers[1:]), self.default]
-            filled = []
+            filled: list[Layer] = []
             for (classes, rows), fallback in zip(layers, fallbacks):
                 other = max(classes.values(), default=DEAD) + 1
                 blank = dict.fromkeys([*classes.values(), other], fallback)

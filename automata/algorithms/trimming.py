@@ -13,7 +13,7 @@ def useful_in_rules(rules: Rules) -> list[int]:
     for index, rule in enumerate(flat):
         for child in rule[1:]:
             waiting_on[child].append(index)
-    fired = [rule for rule in flat if len(rule) == 1]
+    fired: list[tuple[int, ...]] = [rule for rule in flat if len(rule) == 1]
     ways: list[list[tuple[int, ...]]] = [[] for _ in range(rules.size)]
     for rule in fired:
         ways[rule[0]].append(rule)

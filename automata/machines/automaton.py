@@ -313,7 +313,8 @@ class TreeAutomaton(Machine):
         kind = (
             f"{len(self.classes):,} classes" if self.is_classifier else f"{len(self.final):,} final"
         )
-        return f"<{type(self).__name__}: {len(self._states):,} states ({kind}), {self.rule_count:,} rules>"
+        sizes = f"{len(self._states):,} states ({kind}), {self.rule_count:,} rules"
+        return f"<{type(self).__name__}: {sizes}>"
 
     def __str__(self) -> str:
         if self.rule_count > _PRINTED_RULES:

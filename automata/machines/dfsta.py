@@ -40,7 +40,8 @@ class DFSTA(TreeAutomaton):
     With `outputs`, a class for each state, in place of `final` it is a classifier. Outputs that
     are all Booleans make an acceptor.
 
-    >>> parity = DFSTA([("a", (), 0), ("g", (0,), 1), ("g", (1,), 0)], outputs={0: "even", 1: "odd"})
+    >>> rules = [("a", (), 0), ("g", (0,), 1), ("g", (1,), 0)]
+    >>> parity = DFSTA(rules, outputs={0: "even", 1: "odd"})
     >>> parity.classify("g(a)")
     'odd'
     """
@@ -108,9 +109,9 @@ class DFSTA(TreeAutomaton):
 
         `step` returns `None` for no rule. `output(value)` is a Boolean, or else a class.
 
-        >>> depth = DFSTA.from_function("a/0 f/2", lambda _, below: min(3, 1 + max(below, default=0)))
-        >>> depth.classify("f(a, a)")
-        2
+        >>> size = DFSTA.from_function("a/0 f/2", lambda _, below: min(9, 1 + sum(below)))
+        >>> size.classify("f(a, a)")
+        3
         """
         algebra = function_algebra(
             list(Alphabet(alphabet)), lambda symbol, values: step(symbol.name, values), output
@@ -227,7 +228,7 @@ class DFSTA(TreeAutomaton):
     def _reachable_part(self, max_rules: int = MAX_RULES) -> DFSTA:
         table = self._table.explicit(max_rules)
         reached = order_states(table).states
-        origins = partial(list, [frozenset([self._states[q]]) for q in reached])
+        origins: _Origins = partial(list, [frozenset([self._states[q]]) for q in reached])
         part = quotient(table, numbering(table.size, reached))
         return self._of(range(part.size), part, self._classifies, origins)
 

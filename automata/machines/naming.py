@@ -70,7 +70,7 @@ def number_rules(
             for current in states:
                 numbered(current)
             for current in in_fixed_order(rules):
-                label, children, target = current  # type: ignore[misc]
+                label, children, target = current
                 if isinstance(children, str | Set) or not isinstance(label, str):
                     raise TypeError
                 below = tuple(map(numbered, children))

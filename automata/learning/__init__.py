@@ -1,0 +1,7 @@
+"""Symbolic learners: L* from queries, and state merging from samples."""
+
+from automata.learning.inference import infer
+from automata.learning.queries import lstar
+from automata.learning.result import Learned
+
+__all__ = ["Learned", "infer", "lstar"]
