@@ -80,7 +80,7 @@ def maths_letter(character: str) -> str | None:
 
 
 def _accented(character: str) -> str | None:
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if not (base.isascii() and base.isalpha() and marks and set(marks) <= _ACCENTS.keys()):
         return None
     for mark in marks:

@@ -61,8 +61,8 @@ def shapes(diagram: Diagram, *, in_tex: bool) -> dict[str, Shape]:
             else:
                 margin = {"rule": 6, "run": 8, "symbol": 2}[node.kind]
                 found[node.id] = Shape(max(16, math.ceil(width) + margin), height + margin // 2)
-    across = max((shape.width for shape in found.values() if shape.is_circle), default=0)
-    return {n: Shape(across, across, True) if s.is_circle else s for n, s in found.items()}
+    widest = max((shape.width for shape in found.values() if shape.is_circle), default=0)
+    return {n: Shape(widest, widest, True) if s.is_circle else s for n, s in found.items()}
 
 
 def _node_attributes(node: Node, shape: Shape, in_tex: bool) -> dict[str, str]:
@@ -89,7 +89,7 @@ def _node_attributes(node: Node, shape: Shape, in_tex: bool) -> dict[str, str]:
 
 
 def _edge_attributes(edge: Edge, in_tex: bool) -> dict[str, str]:
-    attributes = {"class": edge.kind}
+    attributes: dict[str, str] = {"class": edge.kind}
     is_line = edge.kind in ("child", "branch")
     if is_line or edge.backward:
         attributes["dir"] = "none" if is_line else "back"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -159,5 +159,5 @@ def draw(
         return
     from automata.drawing.images import pdf, png, svg
 
-    render = {".svg": svg, ".pdf": pdf, ".png": png}[extension]
-    write_atomically(path, render(source))
+    render: dict[str, Callable[[str], str | bytes]] = {".svg": svg, ".pdf": pdf, ".png": png}
+    write_atomically(path, render[extension](source))

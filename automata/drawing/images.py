@@ -12,7 +12,8 @@ from automata.drawing.layout import lay_out, parsed
 _MARKER = '<FONT POINT-SIZE="1">.</FONT>'
 _END_OF_LINE = re.compile(r"(?<!</TABLE>)(?<!/>)</TD>")
 _LINE = re.compile(
-    r'((?:<text (?![^>]*font-size="1\.00")[^>]*>[^<]*</text>\n)*)<text [^>]*? x="([^"]+)"[^>]*font-size="1\.00"[^>]*>\.</text>\n'
+    r'((?:<text (?![^>]*font-size="1\.00")[^>]*>[^<]*</text>\n)*)'
+    r'<text [^>]*? x="([^"]+)"[^>]*font-size="1\.00"[^>]*>\.</text>\n'
 )
 _SPAN = re.compile(r"<text ([^>]*)>([^<]*)</text>")
 _ATTRIBUTE = re.compile(r'([\w:-]+)="([^"]*)"')
