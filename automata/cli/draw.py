@@ -17,11 +17,11 @@ from automata.machines.naming import state_text
 
 
 def _split_label(given: str, known: Collection[str]) -> tuple[str, str]:
-    """A name and its text can both have `=` in them, so the split goes after a known name."""
+    """Names and texts can both hold `=`, so the split goes after the longest known name."""
     splits = [(given[:at], given[at + 1 :]) for at, sign in enumerate(given) if sign == "="]
     if not splits:
         raise InputError(f"--label takes STATE=TEXT, not {excerpt(given)}")
-    return next((split for split in splits if split[0] in known), splits[0])
+    return next((split for split in splits[::-1] if split[0] in known), splits[0])
 
 
 def draw(

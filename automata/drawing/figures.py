@@ -12,7 +12,7 @@ from automata.drawing.dot import to_dot
 from automata.drawing.graphs import bundled, graph
 from automata.drawing.model import Diagram, Figure
 from automata.drawing.names import Labels, Names, require_used
-from automata.drawing.tables import rule_list, table_symbols, tables
+from automata.drawing.tables import rule_list, suits_tables, table_symbols, tables
 from automata.drawing.text import plain
 from automata.drawing.trees import runs_diagram, tree_diagram
 from automata.errors import InputError, excerpt
@@ -41,9 +41,7 @@ def _default_style(machine: Machine, rules: Sequence[Rule]) -> Style:
     is_sparse = lines + arrows <= max(12, min(3 * states, 90)) and rank <= 3
     if is_sparse and max(len(rules), states) <= MAX_DRAWN_RULES:
         return "graph"
-    cells = sum(states**symbol.rank for symbol in table_symbols(machine))
-    is_dense = cells <= 4 * len(rules) and rank <= 2 and (states <= 16 or rank < 2)
-    return "table" if is_dense else "rules"
+    return "table" if suits_tables(machine, rules) else "rules"
 
 
 def _machine(

@@ -102,15 +102,10 @@ def latex(figure: Figure, *, standalone: bool) -> str:
     needs = rf"\usepackage{{{', '.join(packages)}}}"
     if not standalone:
         return f"% Needs {needs}\n{body}\n"
-    paged = "longtable" in packages
-    return "\n".join(
-        [
-            r"\documentclass{article}" if paged else r"\documentclass[border=3pt]{standalone}",
-            r"\usepackage[T1]{fontenc}",
-            r"\usepackage{lmodern, amsmath, amssymb}",
-            needs,
-            r"\begin{document}",
-            body,
-            "\\end{document}\n",
-        ]
-    )
+    start = [r"\documentclass[border=3pt]{standalone}"]
+    if isinstance(figure, Sheet) and "longtable" in packages:
+        widths = [grid.width(in_tex=True) for grid in figure.grids]
+        page = f"paperwidth={1.2 * max([COLUMN_WIDTH, *widths]) + 100:.0f}pt, paperheight=842pt"
+        start = [r"\documentclass{article}", rf"\usepackage[{page}, margin=50pt]{{geometry}}"]
+    fonts = [r"\usepackage[T1]{fontenc}", r"\usepackage{lmodern, amsmath, amssymb}"]
+    return "\n".join([*start, *fonts, needs, r"\begin{document}", body, "\\end{document}\n"])

@@ -75,7 +75,7 @@ def parsed(source: str) -> Any:
 
 def lay_out(graph: Any) -> None:
     """Give the graph its positions, in points."""
-    if graph.graph_attr.get("class") == "tree" and not graph.graph_attr.get("rankdir"):
+    if _is_hanging_tree(graph):
         _place_tree(graph)
         return
     asked = {node: (node.attr.get("width"), node.attr.get("height")) for node in graph.nodes()}
@@ -85,6 +85,15 @@ def lay_out(graph: Any) -> None:
     for node, (width, height) in asked.items():
         if width and height:
             node.attr.update(width=width, height=height)
+
+
+def _is_hanging_tree(graph: Any) -> bool:
+    """One of our trees, unless a user has since turned it or tied its branches together."""
+    if graph.graph_attr.get("class") != "tree" or graph.graph_attr.get("rankdir"):
+        return False
+    order, edges = {node: place for place, node in enumerate(graph.nodes())}, graph.edges()
+    has_one_parent_each = len({head for _, head in edges}) == len(edges)
+    return has_one_parent_each and all(order[tail] < order[head] for tail, head in edges)
 
 
 def _place_tree(graph: Any) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
+from math import prod
 
 from automata.drawing.model import COLUMN_WIDTH, Grid, Sheet
 from automata.drawing.names import Names
@@ -27,16 +28,28 @@ def table_symbols(machine: Machine) -> list[Symbol]:
     return list(machine.alphabet)
 
 
-def _legend(machine: Machine, names: Names, *, with_states: bool) -> list[Text]:
-    def listing(heading: Text, states: Iterable[State]) -> tuple[Text, ...]:
-        first, *rest = [names.states[q] for q in states] or [plain("none")]
-        return wrapped([heading + plain(": ") + first, *rest], COLUMN_WIDTH)
+def suits_tables(machine: Machine, rules: Sequence[Rule]) -> bool:
+    """Whether the tables would have two axes at most, fit a page, and be a quarter full."""
+    used: dict[tuple[str, int], tuple[set[State], ...]] = {}
+    for label, children, _ in rules:
+        axes = used.setdefault((label, len(children)), tuple(set() for _ in children))
+        for axis, child in zip(axes, children):
+            axis.update(machine.states if len(machine.states) <= _FULL_TABLE else [child])
+    fits = all(len(axes) < 2 or (len(axes) == 2 and len(axes[1]) <= 24) for axes in used.values())
+    return fits and sum(prod(map(len, axes)) for axes in used.values()) <= 4 * len(rules)
 
-    notes = [*listing(plain("states"), machine.states)] if with_states else []
+
+def _listing(heading: str, items: Iterable[Text]) -> list[Text]:
+    first, *rest = list(items) or [plain("none")]
+    return list(wrapped([plain(f"{heading}: ") + first, *rest], COLUMN_WIDTH))
+
+
+def _legend(machine: Machine, names: Names, *, with_states: bool) -> list[Text]:
+    notes = _listing("states", names.states.values()) if with_states else []
     if isinstance(machine, FRA):
-        notes += listing(plain("frontier"), [machine.frontier])
+        notes += _listing("frontier", [names.states[machine.frontier]])
     if machine.outputs is None:
-        notes += listing(plain("final"), [q for q in machine.states if q in machine.final])
+        notes += _listing("final", [names.states[q] for q in machine.states if q in machine.final])
     return notes
 
 
@@ -84,7 +97,7 @@ def tables(machine: Machine, rules: Sequence[Rule], names: Names, limit: int) ->
     axes = {
         s: (axis(s.rank - 1, (row[:-1] for row in rows)), axis(1, (row[-1:] for row in rows)))
         for s, rows in found.items()
-        if s.rank > 1
+        if s.rank > 1 and rows
     }
     cells = len(arguments) * len(unary) + sum(len(r) * len(c) for r, c in axes.values())
     advice = "list the rules with --style rules"
@@ -105,6 +118,8 @@ def tables(machine: Machine, rules: Sequence[Rule], names: Names, limit: int) ->
         ]
         grids.append(Grid(corner + [names.states[q] for (q,) in columns], body, symbol.rank - 1))
     notes = _legend(machine, names, with_states=len(states) > _FULL_TABLE or not (unary or axes))
+    if idle := [names.symbols[s] for s in found if s.rank > 1 and s not in axes]:
+        notes += _listing("no rules", idle)
     if isinstance(machine, FRA) and machine.dont_care_count:
         notes.append(_DASH + plain(" is a don’t-care"))
     return Sheet(grids + _classes(machine, names), _packed(notes))

@@ -98,7 +98,7 @@ def _picture(diagram: Diagram) -> str:
     graph = parsed(diagram_to_dot(diagram, in_tex=True).source)
     lay_out(graph)
     centres = {str(node): point(node.attr["pos"]) for node in graph.nodes()}
-    if any(centre.max() > _LARGEST_DIMENSION for centre in centres.values()):
+    if any(np.abs(centre).max() > _LARGEST_DIMENSION for centre in centres.values()):
         raise LimitError("this picture is larger than TeX can measure; write .svg or .pdf")
     sizes = shapes(diagram, in_tex=True)
     used, lines = [], []
