@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -46,6 +47,8 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{os.urandom(8).hex()}.part")
     try:
+        if target.exists() and not os.access(target, os.W_OK):  # a rename would not ask
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
         with open(draft, "xb") as file:
             file.write(data)
             file.flush()

@@ -10,7 +10,6 @@ import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
@@ -79,8 +78,6 @@ def build(wanted: str | None = None) -> Any:
     app.callback()(_treeauto)
     for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
         module, function = _COMMANDS[name].split(".")
-        if not find_spec(f"automata.cli.{module}"):
-            continue
         app.command(name)(getattr(import_module(f"automata.cli.{module}"), function))
     if wanted not in _COMMANDS:
         _add_plugins(app)

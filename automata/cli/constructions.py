@@ -67,9 +67,9 @@ determinize = _unary(
 )
 minimize = _unary(
     "minimize",
-    """Make the minimal deterministic automaton, without a dead state.
+    """Make the minimal deterministic automaton.
 
-    Equal languages give the same states and rules.
+    It has no dead state. Equal languages give the same states and rules.
 
     Example:
       treeauto minimize a.tmb -o minimal.tmb

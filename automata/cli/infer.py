@@ -7,7 +7,6 @@ import typer
 from automata.cli import options as o
 from automata.cli import streams
 from automata.errors import InputError
-from automata.formats import read_samples
 from automata.learning import inference
 from automata.limits import MAX_RULES
 
@@ -37,7 +36,7 @@ def infer(
     if as_json and output in (None, "-"):
         raise InputError("with --json the report takes standard output, so give -o FILE")
     to = streams.output_format(output, to)
-    samples = read_samples(path, source)
+    samples = streams.read_training_set(path, source)
     result = inference.infer(samples, tolerance=tolerance, max_states=max_states)
     streams.emit_automaton(result.automaton, output, to, max_rules)
     if as_json:

@@ -19,7 +19,7 @@ Smallest = Annotated[bool, typer.Option("--smallest", help="Find a witness of th
 def info(
     path: o.Automaton, as_json: o.Json = False, output: o.Output = None, source: o.From = None
 ) -> None:
-    """Show an automaton's size, and whether its language is empty or finite.
+    """Show A's size, and whether it is empty or finite.
 
     Example:
       treeauto info a.tmb --json

@@ -8,16 +8,17 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from automata.errors import InputError, ParseError
 from automata.files import write_atomically
-from automata.formats import dumps, read
+from automata.formats import dumps, read, read_samples
 from automata.formats.machine_files import format_to_write
 from automata.formats.tree_files import read_trees_or_samples
 from automata.limits import MAX_RULES
 from automata.machines import Machine, TreeAutomaton
 from automata.machines.machine import as_automaton
 from automata.trees import Alphabet, Forest, Samples, Tree
+from automata.trees.samples import is_acceptance
 from automata.trees.terms import quote
 
-_NAMED_SYMBOLS = 10
+_MOST_NAMES = 12
 
 
 def say(message: str) -> None:
@@ -28,8 +29,8 @@ def say(message: str) -> None:
 def emit(text: str, output: str | None = None) -> None:
     """A result, to the file `output` or else to standard output."""
     if output is None or output == "-":
-        sys.stdout.write(text)
-        sys.stdout.flush()
+        # Unbuffered (python -u), a write that a full disk cuts short fails only at the next one.
+        print(text[:-1], end=text[-1:], flush=True)
     else:
         write_atomically(output, text)
 
@@ -91,8 +92,24 @@ def given_trees(
     if (path is None) == (not terms):
         raise InputError("give either a file of trees or -t TERM")
     if path is not None:
-        return read_trees_or_samples(path, format, classes=classes)
+        given = read_trees_or_samples(path, format, classes=classes)
+        if not len(given):
+            say(f"warning: {'standard input' if path == '-' else path} has no trees")
+        return given
     return Forest(map(parse_term, terms or ()))
+
+
+def read_training_set(path: str, format: str | None = None) -> Samples:
+    """As `read_samples`, but names the classes, since one mistyped label makes a classifier."""
+    samples = read_samples(path, format)
+    if not is_acceptance(samples.classes):
+        say(f"the labels are {len(samples.classes):,} classes: {_some(samples.classes)}")
+    return samples
+
+
+def _some(names: Sequence[object]) -> str:
+    more = len(names) - _MOST_NAMES
+    return ", ".join(map(str, names[:_MOST_NAMES])) + (f" and {more:,} more" if more > 0 else "")
 
 
 def parse_term(term: str, option: str = "-t") -> Tree:
@@ -105,9 +122,7 @@ def parse_term(term: str, option: str = "-t") -> Tree:
 
 def warn_of_unknown_symbols(used: Alphabet, known: Alphabet) -> None:
     if unknown := [f"{quote(name)}/{rank}" for name, rank in used if (name, rank) not in known]:
-        more = len(unknown) - _NAMED_SYMBOLS
-        names = ", ".join(unknown[:_NAMED_SYMBOLS]) + (f" and {more:,} more" if more > 0 else "")
-        say(f"warning: trees with a symbol outside the alphabet are rejected: {names}")
+        say(f"warning: trees with a symbol outside the alphabet are rejected: {_some(unknown)}")
 
 
 def report_answers(

@@ -26,9 +26,8 @@ def load(text: str) -> Data:
     old_limit = csv.field_size_limit(2**31 - 1)
     try:
         separator = hint[1] if hint else _separator(text)
-        return read_rows(
-            _rows(text[hint.end() if hint else 0 :], separator), _SEPARATORS[separator]
-        )
+        rows = _rows(text[hint.end() if hint else 0 :], separator)
+        return read_rows(rows, text, _SEPARATORS[separator])
     finally:
         csv.field_size_limit(old_limit)
 

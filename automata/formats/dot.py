@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+import codecs
+import re
 import warnings
 from typing import Any
 
 from automata.errors import ParseError, excerpt
+from automata.formats.text import error_at
 from automata.machines import DFSTA
 from automata.trees import EMPTY
 
 _START = "__start0"
 _SHAPES = ("", "circle", "doublecircle", "ellipse", "oval")
+_GAP = r"(?:\s++|(?://|#).*+|/\*(?s:.*?)\*/)*+"
+_ANOTHER_GRAPH = re.compile(rf"(?i)\}}{_GAP}((?:strict\s++)?(?:di)?graph\b)(?!\s*+\[)")
 _ONLY_DFAS = "only word DFAs as AALpy writes them can be read from DOT"
 
 
 def load(text: str) -> DFSTA:
+    if second := _ANOTHER_GRAPH.search(text):  # Graphviz would read the first and say nothing
+        raise error_at(text, second.start(1), "a second graph; only one in a file is supported")
     graph = _parse(text)
+    if not text.isascii() and codecs.lookup(graph.encoding).name != "utf-8":
+        raise ParseError("the file is UTF-8, but its charset attribute says otherwise")
     if not graph.is_directed() or _START not in graph or graph.out_degree(_START) != 1:
         raise ParseError(f"{_ONLY_DFAS}: expected one edge from {_START} to the initial state")
     shapes = {str(node): node.attr.get("shape") or "" for node in graph if node != _START}

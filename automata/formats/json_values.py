@@ -19,8 +19,8 @@ def encode(name: Hashable) -> object:
             return name
         case int() | Integral():
             return int(name)
-        case float():
-            return name if math.isfinite(name) else {"float": repr(name)}
+        case float() if not math.isnan(name):
+            return name if math.isfinite(name) else {"float": "inf" if name > 0 else "-inf"}
         case tuple():
             return [encode(part) for part in name]
         case frozenset():
@@ -41,13 +41,15 @@ def decode(value: object) -> Hashable:
         case str():
             value.encode()  # refuses half of a surrogate pair, which could never be printed
             return value
-        case None | int() | float():
+        case None | int():
+            return value
+        case float() if math.isfinite(value):
             return value
         case list():
             return tuple([decode(part) for part in value])
         case {"data": "_"}:
             return UNDERSCORE
-        case {"float": str(text)}:
+        case {"float": "inf" | "-inf" as text}:
             return float(text)
         case {"set": list(parts)}:
             return frozenset([decode(part) for part in parts])

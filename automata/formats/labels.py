@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
 from automata.errors import InputError, ParseError, excerpt
@@ -13,29 +14,54 @@ _ACCEPTANCE = {
     **dict.fromkeys(["0", "-", "false", "no", "reject"], False),
 }
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")  # `007` and `+7` would not print as they were read
+_WHOLE_WITH_POINT = re.compile(r"(0|-?[1-9][0-9]{0,99})(?:[.,]0+)?(?:e\+?0+)?")
+_MISSING = re.compile(r"nan|n/a|null|#n/a|#[a-z/0]+[!?]")
 
 
-def meanings(texts: Collection[str]) -> Mapping[str, Hashable]:
+def _plain(text: str) -> str:
+    """Without what keyboards and spreadsheets vary: letter case, width, and `1.0` for `1`."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return whole[1] if (whole := _WHOLE_WITH_POINT.fullmatch(text)) else text
+
+
+def are_plain(texts: Collection[str]) -> bool:
+    """Whether these are all words of acceptance, or all whole numbers."""
+    plain = set(map(_plain, texts))
+    return plain <= _ACCEPTANCE.keys() or all(map(_INTEGER.fullmatch, plain))
+
+
+def meanings(first_lines: Mapping[str, int]) -> Mapping[str, Hashable]:
     """Booleans if all the texts are words of acceptance, else integers if all are, else strings."""
-    if all(text.lower() in _ACCEPTANCE for text in texts):
-        return {text: _ACCEPTANCE[text.lower()] for text in texts}
-    if all(map(_INTEGER.fullmatch, texts)):
-        return {text: int(text) for text in texts}
-    return {text: text for text in texts}
+    plain = {text: _plain(text) for text in first_lines}
+    if all(word in _ACCEPTANCE for word in plain.values()):
+        return {text: _ACCEPTANCE[word] for text, word in plain.items()}
+    if all(map(_INTEGER.fullmatch, first_lines)):
+        return {text: int(text) for text in first_lines}
+    missing = [text for text, word in plain.items() if _MISSING.fullmatch(word)]
+    if missing and are_plain(plain.keys() - missing):
+        reason = f"expected a label, found the missing value {excerpt(missing[0])}"
+        raise ParseError(reason, first_lines[missing[0]])
+    spellings: dict[str, str] = {}
+    for text, word in plain.items():
+        if _INTEGER.fullmatch(word) and spellings.setdefault(word, text) != text:
+            reason = f"the labels {spellings[word]} and {text} are one number; write it one way"
+            raise ParseError(reason, first_lines[text])
+    return {text: text for text in first_lines}
 
 
 def class_named(text: str, classes: Sequence[Hashable], line: int | None = None) -> Hashable:
-    """The one of a machine's `classes` that `text` writes; in another case only if none matches."""
+    """The one of a machine's `classes` that `text` writes: exactly, or else in another spelling."""
+    word = _plain(text)
     if classes and is_acceptance(classes):
-        if text.lower() not in _ACCEPTANCE:
+        if word not in _ACCEPTANCE:
             raise ParseError(
                 "expected an acceptor's label (1/0, +/-, true/false, yes/no or accept/reject), "
                 f"found {excerpt(text)}",
                 line,
             )
-        return _ACCEPTANCE[text.lower()]
+        return _ACCEPTANCE[word]
     found = [label for label in classes if str(label) == text]
-    found = found or [label for label in classes if str(label).casefold() == text.casefold()]
+    found = found or [label for label in classes if _plain(str(label)) == word]
     if len(found) > 1:
         raise ParseError(f"the label {excerpt(text)} could be any of {excerpt(found)}", line)
     if not found:
@@ -49,7 +75,7 @@ def texts_of(labels: Iterable[Hashable]) -> dict[Hashable, str]:
     texts = {x: str(int(x) if isinstance(x, bool) else x) for x in dict.fromkeys(labels)}
     owners: dict[str, Hashable] = {}
     for label, text in texts.items():
-        if not text or text != text.strip() or not text.isprintable():
+        if not text or text != text.strip() or re.search("[\0\t\n\r\ufeff\ud800-\udfff]", text):
             raise InputError(f"a file of samples cannot hold the label {excerpt(label)}")
         if owners.setdefault(text, label) is not label:
             raise InputError(f"the labels {owners[text]!r} and {label!r} would be written alike")

@@ -28,9 +28,15 @@ def dump(machine: Machine, max_rules: int) -> str:
         head, symbols = _head(machine), _symbols(machine)
         lines = [f'  "{key}": {_text(value)},' for key, value in head.items()]
         entries = ",".join([f"\n    {_text(symbol)}" for symbol in symbols])
-    except RecursionError:
-        raise InputError("a name is nested too deeply for JSON; use .rename()") from None
-    return "\n".join(["{", *lines, f'  "symbols": [{entries}\n  ]', "}\n"])
+        text = "\n".join(["{", *lines, f'  "symbols": [{entries}\n  ]', "}\n"])
+        text.encode()
+    except InputError:
+        raise
+    except (RecursionError, ValueError):
+        raise InputError(
+            "a name is nested too deeply, has too many digits or is not Unicode; use .rename()"
+        ) from None
+    return text
 
 
 def _text(value: object) -> str:
@@ -184,7 +190,7 @@ def _entries(data: Any, key: str) -> dict[Symbol, Any]:
         name, rank = decode(_get(entry, "name", object)), _get(entry, "rank", int)
         if not isinstance(name, str) or not re.fullmatch(RANK, str(rank)):
             raise ParseError(f"expected a symbol's name and rank, found {excerpt((name, rank))}")
-        _require(Symbol(name, rank) not in entries, key, f"distinct, but {name}/{rank} is repeated")
+        _require(Symbol(name, rank) not in entries, key, f"distinct, unlike {name}/{rank}")
         entries[Symbol(name, rank)] = entry
     return {symbol: entries[symbol] for symbol in sorted(entries, key=symbol_order)}
 

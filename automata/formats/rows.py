@@ -24,11 +24,11 @@ def lines_of(text: str) -> Iterator[tuple[int, str]]:
     return ((number, line) for number, line in lines if line and not line.isspace())
 
 
-def add_term(builder: ForestBuilder, term: str, line: int, offset: int | None = 0) -> None:
-    """`offset` is where the term starts in its line, if that is known."""
+def add_term(builder: ForestBuilder, term: str, text: str, line: int) -> None:
+    """Add a term that stands in this line of `text`."""
     try:
         builder.add(term)
     except ParseError as error:
-        error.line = line
-        error.column = None if offset is None else offset + (error.column or 1)
+        offset = text.split("\n", line)[line - 1].rfind(term)  # absent if a cell doubled its quotes
+        error.line, error.column = line, offset + (error.column or 1) if offset >= 0 else None
         raise

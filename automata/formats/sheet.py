@@ -8,9 +8,9 @@ from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 
 from automata.errors import ParseError, excerpt
-from automata.formats.labels import meanings
+from automata.formats.labels import are_plain
 from automata.formats.rows import Data, add_term
-from automata.trees.forest import ForestBuilder
+from automata.trees.forest import Forest, ForestBuilder
 
 Row: TypeAlias = tuple[int, list[str]]
 """A line's number and its cells."""
@@ -19,7 +19,7 @@ HEADER_WITHIN = 30  # rows
 _LABEL_NAMES = ("label", "labels", "class")
 _TREE_NAMES = ("tree", "trees", "term")
 _MANY_ROWS = 10
-_COMPOUND_TERM = re.compile(r"[^\s(]+\(.+\)")
+_COMPOUND_TERM = re.compile(r"[^\s(]++\(.+\)")
 
 
 class Columns(NamedTuple):
@@ -40,8 +40,8 @@ def header_in(cells: Sequence[str]) -> Columns | None:
     return Columns(label, tree, len(names))
 
 
-def read_rows(rows: Iterator[Row], separator: str) -> Data:
-    """`separator` is how a message names what stands between cells."""
+def read_rows(rows: Iterator[Row], text: str, separator: str) -> Data:
+    """The samples in the rows of `text`. `separator` is what messages call its delimiter."""
     rows = (row for row in rows if any(map(str.strip, row[1])))
     top = list(islice(rows, HEADER_WITHIN))
     start, columns = _find_header(top)
@@ -49,30 +49,31 @@ def read_rows(rows: Iterator[Row], separator: str) -> Data:
     builder = ForestBuilder()
     labels: list[str] = []
     first_lines: dict[str, int] = {}
-    for row in chain(top[start:], rows):
-        line, cells = row
-        if cells == header:  # files that were joined
-            continue
-        if len(cells) != columns.width or len(cells) > 2:
-            _check_width(row, columns, separator)
-        offset = sum(map(len, cells[: columns.tree])) + columns.tree
-        add_term(builder, cells[columns.tree], line, offset)
-        if columns.label is not None:
-            labels.append(cells[columns.label].strip())
-            first_lines.setdefault(labels[-1], line)
+    try:
+        for line, cells in chain(top[start:], rows):
+            if cells == header:  # files that were joined
+                continue
+            if len(cells) != columns.width:
+                _check_width((line, cells), columns, separator)
+            add_term(builder, cells[columns.tree], text, line)
+            if columns.label is not None:
+                labels.append(cells[columns.label].strip())
+                first_lines.setdefault(labels[-1], line)
+    except ParseError as error:
+        if not start and error.line == top[0][0]:
+            error.reason += "; if this is a title, put a header with 'label' and 'tree' below it"
+        raise
     forest = builder.build()
     if columns.label is None:
         return Data(forest)
-    data = Data(forest, labels, first_lines)
-    if "" in first_lines:
-        raise ParseError("expected a label, found an empty cell", first_lines[""])
     for line, cells in top[: max(start - 1, 0)]:
-        if len(cells) == columns.width and cells[columns.label].strip() in first_lines:
+        is_full = len(cells) == columns.width and cells[columns.tree].strip()
+        if is_full and cells[columns.label].strip() in first_lines:
             raise ParseError("this sample stands above the header; move it below", line)
-    if not start:
-        _check_order(data, first_lines)
-    _check_ends(data, labels, first_lines, has_header=bool(start))
-    return data
+    _check_labels(labels, first_lines)
+    if labels and not start:
+        _check_without_header(forest, labels, first_lines)
+    return Data(forest, labels, first_lines)
 
 
 def _find_header(top: list[Row]) -> tuple[int, Columns]:
@@ -96,39 +97,24 @@ def _check_width(row: Row, columns: Columns, separator: str) -> None:
         )
 
 
-def _check_order(data: Data, first_lines: dict[str, int]) -> None:
-    """`f(a, b)` is a possible class and `1` a possible tree, but hardly in the same file."""
-    if not data.forest.alphabet.max_rank:
-        for label, line in first_lines.items():
-            if _COMPOUND_TERM.fullmatch(label):
-                raise ParseError(
-                    f"the label {excerpt(label)} looks like a tree; put the labels first, "
-                    "or name the columns in a header with 'label' and 'tree'",
-                    line,
-                )
+def _check_labels(labels: list[str], first_lines: dict[str, int]) -> None:
+    if "" in first_lines:
+        raise ParseError("expected a label, found an empty cell", first_lines[""])
+    if labels and labels[-1].lower().rstrip(":") == "total" and labels.count(labels[-1]) == 1:
+        raise ParseError("this is a total and no sample; remove it", first_lines[labels[-1]])
 
 
-def _check_ends(
-    data: Data, labels: list[str], first_lines: dict[str, int], *, has_header: bool
-) -> None:
-    """A header such as `y, x` or a total would pass for a sample, and make a class of its own."""
-    forest = data.forest
-    if len(labels) < 3:
+def _check_without_header(forest: Forest, labels: list[str], first_lines: dict[str, int]) -> None:
+    """Any word is a tree and any text a class, so these slips would otherwise pass unseen."""
+    advice = "name the columns in a header with 'label' and 'tree'"
+    if not forest.alphabet.max_rank:
+        for label in filter(_COMPOUND_TERM.fullmatch, first_lines):
+            reason = f"the label {excerpt(label)} looks like a tree; put labels first, or {advice}"
+            raise ParseError(reason, first_lines[label])
+    label, root = labels[0], forest.roots[0]
+    others = first_lines.keys() - {label}
+    if len(labels) < 3 or forest.height[root] or labels.count(label) > 1 or are_plain([label]):
         return
-    for index, what in [(-1, "a total"), (0, "a header")][: 2 - has_header]:
-        label, root = labels[index], forest.roots[index]
-        if forest.height[root] or labels.count(label) > 1 or _are_plain([label]):
-            continue
-        is_new_leaf = (forest.roots == root).sum() == 1 and not (forest.child == root).any()
-        is_odd_label = _are_plain([other for other in first_lines if other != label])
-        are_few_classes = len(labels) >= _MANY_ROWS * (len(first_lines) - 1)
-        if is_new_leaf and (is_odd_label or (are_few_classes and not index)):
-            raise ParseError(
-                f"{excerpt(label)} looks like {what} and no label; remove this line"
-                + ("" if index else ", or name the columns 'label' and 'tree'"),
-                first_lines[label],
-            )
-
-
-def _are_plain(labels: list[str]) -> bool:
-    return not any(isinstance(label, str) for label in meanings(labels).values())
+    is_new_leaf = (forest.roots == root).sum() == 1 and not (forest.child == root).any()
+    if is_new_leaf and (are_plain(others) or len(labels) >= _MANY_ROWS * len(others)):
+        raise ParseError(f"{excerpt(label)} looks like a heading; {advice}", first_lines[label])

@@ -18,7 +18,7 @@ _NO_PLAIN_NAME = re.compile(r'[^\s(]\s*+\(|""')
 
 
 def load(text: str) -> Data:
-    return read_rows(((number, _cells(line)) for number, line in lines_of(text)), "a tab")
+    return read_rows(((number, _cells(line)) for number, line in lines_of(text)), text, "a tab")
 
 
 def _cells(line: str) -> list[str]:

@@ -12,7 +12,7 @@ from automata.trees.forest import ForestBuilder
 def load(text: str) -> Data:
     builder = ForestBuilder()
     for number, line in lines_of(text):
-        add_term(builder, line, number)
+        add_term(builder, line, text, number)
     return Data(builder.build())
 
 

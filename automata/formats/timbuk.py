@@ -17,6 +17,7 @@ _NAME = r"(?:[^\s(),-]++|-(?!>))++"
 _IS_NAME = re.compile(_NAME).fullmatch
 _RULE = re.compile(rf"\s*+({_NAME})\s*+(?:\(([^()]*+)\)\s*+)?->\s*+({_NAME})")
 _DECLARATION = re.compile(rf"(\S+?)(?:\s*+:\s*+({RANK}))?(?!\S)")
+_TITLE = re.compile(r"\s*.*\s*")
 _RANK_SUFFIX = re.compile(rf":{RANK}$")
 _COMMENT = re.compile(r"\(\*(?<!\S..).*?(\*\)|\Z)", re.DOTALL)
 _FOREIGN_COMMENTS = ("#", "%", "//")
@@ -98,6 +99,8 @@ class _Reader:
         elif section == "Automaton":
             if (arrow := text.find("->", start, stop)) >= 0:
                 raise error_at(text, arrow, "expected 'Transitions' before the first rule")
+            if (name := _TITLE.match(text, start, stop)) and name.end() < stop:
+                raise expected(text, name.end(), "'States'")
         elif section == "Transitions" and text[start:stop].strip():
             raise self._broken_rule(start)
 

@@ -27,12 +27,13 @@ _EXTENSIONS = {
     ".csv": "csv",
     ".abbadingo": "abbadingo",
 }
-# None of these can be a term, so the text alone tells them apart.
+_FIRST_CELLS = "label|tree|[-+0-9]+|true|false|yes|no|accept|reject"
+# How to tell the formats from plain terms where the name of the file does not.
 _SIGNS = {
     "abbadingo": re.compile(r"\A\s*+[0-9]+ +[0-9]+[^\S\n]*+(?:\n|\Z)"),
     "penn": re.compile(r"\A\s*+\((?![^\n]*\t[^\s(])"),
     "tsv": re.compile(r"^[^\S\n]*+[^\s(][^\t\n(]*+\t[^\S\n]*+\S|\A\s*+[^\t\n]*\)\t+[^\s,)]", re.M),
-    "csv": re.compile(r'\A\s*+(?:"[^"\n]*+"|[^\n,;("]++) *+[,;]'),
+    "csv": re.compile(rf'(?i)\A\s*+"?(?:{_FIRST_CELLS})"? *[,;]'),
 }
 
 
@@ -72,6 +73,8 @@ def read_trees_or_samples(
 
 
 def _load(text: str, path: PathLike, format: str | None, default: str = "terms") -> Data:
+    if PurePath(path).suffix.lower() == ".tsv" and "\t" in text:
+        default = "tsv"
     format = _named(path, format) or next(
         (name for name, sign in _SIGNS.items() if sign.search(text)), default
     )

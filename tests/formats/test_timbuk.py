@@ -1,0 +1,134 @@
+"""Timbuk as people write it."""
+
+from itertools import pairwise
+
+import pytest
+
+from automata.errors import InputError, ParseError
+from automata.formats import dumps, loads
+from automata.machines import NFSTA, equal
+from automata.trees import UNDERSCORE, Alphabet, Tree
+
+CLEAN = """Ops a:0 f:2
+Automaton A
+States p q
+Final States q
+Transitions
+a -> p
+f(p,p) -> q
+"""
+EXPECTED = NFSTA([("a", (), "p"), ("f", ("p", "p"), "q")], ["q"])
+
+
+def test_what_we_write_has_each_section_on_one_line():
+    assert dumps(EXPECTED) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace("States p q", "States p:0 q:0").replace("States q", "States q:0"),
+        CLEAN.replace("-> q", "-> q:0"),
+        CLEAN.replace("a ->", "a() ->"),
+        CLEAN.replace("a ->", "a ( ) ->").replace("f(p,p)", "f ( p , p )"),
+        CLEAN.replace(" -> ", "->"),
+        CLEAN.replace("f:2", "f: 2").replace("a:0", "a : 0"),
+        CLEAN.replace(" a:0 f:2", "").replace(" p q", ""),
+        CLEAN.replace("a:0 f:2", "a f"),
+        CLEAN.replace(" a:0 f:2", "\n a:0\n f:2").replace(" p q", "\np\nq"),
+        CLEAN.replace("f:2", "f:0"),
+        CLEAN + "a -> p\n",
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "  \n\n\t"),
+        CLEAN.replace("\n", " "),
+        "\ufeff" + CLEAN.rstrip(),
+        CLEAN.lower(),
+        CLEAN.replace("Final States", "FINAL  STATES").replace("Ops", "OPS"),
+        CLEAN.replace("Automaton A\n", ""),
+        "(* a -> q\nStates *)\n" + CLEAN.replace("States q", "States q (* p *)"),
+        CLEAN.replace("Automaton", "Vars x\nTRS R\n f(x, a) -> a\nAutomaton") + "Patterns\n f(_,a)",
+    ],
+)
+def test_dialects_give_the_same_automaton(text):
+    assert loads(text) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "name", ["1", "[q_1|q_2]", "final", "states", "Set", "q-1", "σ₁", "a", "*"]
+)
+def test_odd_state_names_are_kept(name):
+    automaton = NFSTA([("a", (), name), ("g", (name,), name)], [name])
+    assert loads(dumps(automaton)) == automaton
+
+
+def test_one_name_keeps_all_its_declared_ranks():
+    automaton = NFSTA([("f", (), "p")], ["p"], alphabet="f/1 f/2 g/3")
+    assert loads(dumps(automaton)).alphabet == Alphabet("f/0 f/1 f/2 g/3")
+
+
+def test_epsilon_rules_are_removed():
+    text = CLEAN.replace("p q", "p q r").replace("States q", "States r") + "p -> q\nq -> r\nr -> q"
+    automaton = loads(text)
+    assert automaton.alphabet == EXPECTED.alphabet
+    assert [str(tree) for tree in automaton.enumerate(5)] == ["a", "f(a, a)"]
+
+
+def test_a_declared_constant_may_share_its_name_with_a_state():
+    assert loads("Ops p:0 States p q Final States q Transitions p -> q").accepts("p")
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "column", "words"),
+    [
+        ("", None, None, "empty"),
+        ("\nhello", 2, 1, "starts with 'Ops', found 'hello'"),
+        (CLEAN + "f(p,p -> q", 8, 7, "expected ',' or ')', found '->'"),
+        (CLEAN + "f(p p) -> q", 8, 5, "expected ',' or ')'"),
+        (CLEAN + "f(p,) -> q", 8, 5, "expected a state"),
+        (CLEAN + "f(p,p) q", 8, 8, "expected '->'"),
+        (CLEAN + "a() q", 8, 5, "expected '->'"),
+        (CLEAN + "f(p,p) ->\n", 8, 10, "expected a state, found the end"),
+        (CLEAN + "f(g(p),p) -> q", 8, 4, "expected ',' or ')'"),
+        (CLEAN + "a -> q:1", 8, 6, "expected a state"),
+        (CLEAN + "# remark", 8, 1, "comment"),
+        (CLEAN + "(* remark", 8, 1, "close this comment"),
+        (CLEAN + CLEAN, 8, 1, "only one automaton"),
+        (CLEAN + CLEAN.split("\n", 1)[1], 8, 1, "only one automaton"),
+        (CLEAN.replace("States q", "States q # p"), 4, 16, "comments"),
+        (CLEAN.replace("States q", "States q, p"), 4, 14, "found 'q,'"),
+        (CLEAN.replace("f:2", "f:two"), 1, 9, "its rank"),
+        (CLEAN.replace("f:2", "f:99999999999"), 1, 9, "its rank"),
+        (CLEAN.replace("States p", "Stats p"), 3, 1, "expected 'States'"),
+        (CLEAN.replace("Transitions\n", ""), 5, 3, "'Transitions' before"),
+        (CLEAN.replace("Final States q\n", ""), 6, 12, "'Final States'"),
+        ("States a Final States a Transitions a -> a", None, None, "declare a:0"),
+    ],
+)
+def test_errors_give_the_place_and_the_cause(text, line, column, words):
+    with pytest.raises(ParseError) as caught:
+        loads(text)
+    assert words in caught.value.reason
+    assert (caught.value.line, caught.value.column) == (line, column)
+
+
+@pytest.mark.parametrize("name", ["a b", "a,b", "f(", "a:b", "a->b", "", '"_"', "\n"])
+def test_a_symbol_that_cannot_be_written_is_named(name):
+    with pytest.raises(InputError) as caught:
+        dumps(NFSTA([(name, (), "q")], ["q"]))
+    assert repr(name) in str(caught.value)
+
+
+def test_a_data_underscore_stays_apart_from_the_empty_position():
+    back = loads(dumps(NFSTA([(UNDERSCORE, (), "p"), ("_", (), "q")], ["p"])))
+    assert back.accepts(Tree(UNDERSCORE)) and not back.accepts("_")
+
+
+@pytest.mark.parametrize("format", ["timbuk", "vtf"])
+def test_states_never_merge_in_a_file(format):
+    states = [1, "1", "q0", "q9", ("p", "q"), "(p, q)", "p q", "p", "p:0", "Transitions", "#", "\n"]
+    rules = [("a", (), states[0]), *(("g", (p,), q) for p, q in pairwise(states))]
+    automaton = NFSTA(rules, states[-1:])
+    back = loads(dumps(automaton, format))
+    assert len(back.states) == len(states)
+    assert equal(back, automaton)

@@ -1,0 +1,184 @@
+"""Files of trees and samples, as people and spreadsheets save them."""
+
+import csv
+
+import pytest
+
+from automata.errors import InputError, ParseError
+from automata.formats import read_samples, read_trees, write_samples, write_trees
+from automata.trees import UNDERSCORE, Samples, Tree
+
+EXPECTED = [("f(a, b)", True), ("a", False), ('g("x y")', True)]
+TSV = '1\tf(a, b)\n0\ta\n1\tg("x y")\n'
+CSV = '1,"f(a, b)"\n0,a\n1,"g(""x y"")"\n'
+SEMICOLONS = '1;f(a, b)\n0;a\n1;"g(""x y"")"\n'
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, text, encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return save
+
+
+def pairs(samples):
+    return [(str(tree), label) for tree, label in samples]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("s.tsv", TSV),
+        ("s.txt", "\ufeff" + TSV.replace("\n", "\r\n\r\n")),
+        ("s", TSV.replace("\n", "\r")),
+        ("s.tsv", TSV.replace("\t", " \t ").replace("\n", "\t\t\n")),
+        ("s.tsv", "My samples\n\t\nLabel\tTree\n" + TSV),
+        ("s.tsv", '1\t"f(a, b)"\n0\ta\n1\t"g(""x y"")"\n'),
+        ("s.tsv", '"1"\t"f(a, b)"\n"0"\t"a"\n"1"\t"g(""x y"")"\n'),
+        ("s.tsv", TSV.replace("1\t", "1.0\t").replace("0\ta", "0.0\ta")),
+        ("s.csv", CSV),
+        ("s.txt", CSV),
+        ("S.CSV", "label,tree\n" + CSV.replace("\n", "\r\n,\r\n")),
+        ("s.csv", "label,tree\n" + CSV.replace("0,a", "label,tree\n0,a")),
+        ("s.csv", CSV.replace("1,", " Yes , ").replace("0,", "NO,")),
+        ("s.csv", SEMICOLONS),
+        ("s.csv", "sep=;\n" + SEMICOLONS),
+        ("s.csv", "Trees, labelled;\n;\n LABEL ; TREE \n" + SEMICOLONS),
+        ("s.csv", ',tree,note,label\n0,"f(a,\n b)",x,+\n1,a,,-\n2,"g(""x y"")",y,+\n'),
+    ],
+)
+def test_a_file_as_people_save_it_reads_as_a_clean_one(saved, name, text):
+    assert repr(pairs(read_samples(saved(name, text)))) == repr(EXPECTED)
+
+
+@pytest.mark.parametrize(
+    ("written", "labels"),
+    [
+        ("1 0", (True, False)),
+        ("1 1", (True, True)),
+        ("TRUE false Accept REJECT", (True, False, True, False)),
+        ("0 1 2", (0, 1, 2)),
+        ("-1 1", (-1, 1)),
+        ("007 8", ("007", "8")),
+        ("yes no maybe", ("yes", "no", "maybe")),
+        ("é É", ("é", "É")),
+    ],
+)
+def test_labels_are_acceptance_integers_or_strings(saved, written, labels):
+    text = "".join(f"{label}\tleaf{i}\n" for i, label in enumerate(written.split()))
+    assert repr(read_samples(saved("s.tsv", text)).labels) == repr(labels)
+
+
+def test_beside_a_machine_labels_are_its_outputs(saved):
+    path = saved("s.tsv", "1\ta\n0\tb\n")
+    assert repr(read_samples(path, classes=range(10)).labels) == "(1, 0)"
+    assert read_samples(path, classes=("0", "1", "x")).labels == ("1", "0")
+    assert read_samples(saved("t.tsv", "YES\ta\n"), classes=("yes", "maybe")).labels == ("yes",)
+    with pytest.raises(ParseError, match="line 2: the label '0' is not among"):
+        read_samples(path, classes=(1, 2))
+    with pytest.raises(ParseError, match="could be any of"):
+        read_samples(path, classes=(1, "1", 0))
+    with pytest.raises(ParseError, match="acceptor's label"):
+        read_samples(saved("u.tsv", "7\ta\n"), classes=(False, True))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("s.tsv", "", ": expected labelled trees"),
+        ("s.csv", "label,tree\n", ": expected labelled trees"),
+        ("s.tsv", TSV + "1\tf(a b)", "line 4, column 7: expected ',' or ')'"),
+        ("s.csv", CSV + '1,"f(a b)"', "line 4, column 8: expected ',' or ')'"),
+        ("s.tsv", TSV + "1 a", "line 4: expected a label, a tab and a tree"),
+        ("s.tsv", TSV + "\ta", "line 4: expected a label, found an empty cell"),
+        ("s.tsv", TSV + "#N/A\ta", "line 4: expected a label, found the missing value"),
+        ("s.tsv", TSV + "2\ta\n2.0\tb", "line 5: the labels 2 and 2.0 are one number"),
+        ("s.tsv", TSV + "Total\t3", "line 4: this is a total"),
+        ("s.tsv", "y\tx\n" + TSV, "line 1: 'y' looks like a heading"),
+        ("s.tsv", "My samples\n" + TSV, "if this is a title"),
+        ("s.tsv", TSV + "label\ttree\n" + TSV, "line 1: this sample stands above the header"),
+        ("s.csv", '"f(a, b)",1\na,0\n', "line 1: the label 'f(a, b)' looks like a tree"),
+        ("s.csv", "1,f(a, b)\n", "put quotes round a tree that has a comma"),
+        ("s.csv", "1,a,b\n", "line 1: expected 2 cells"),
+        ("s.ptb", "(a b)", "no labels"),
+        ("s.txt", "3 2\n1 0\n0 1 a\n", "line 1: this line announces 3 words, but 2 follow"),
+        ("s.txt", "1 2\n1 2 a\n", "line 2: expected 2 letters, found 1"),
+        ("s.txt", "2 2\n1 0\n-1 1 a\n", "line 3: the label -1 means 'unknown'"),
+    ],
+)
+def test_errors_name_the_file_the_line_and_the_cause(saved, name, text, message):
+    with pytest.raises(ParseError) as caught:
+        read_samples(saved(name, text))
+    assert name in str(caught.value) and message in str(caught.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+def test_another_encoding_is_named(saved, encoding):
+    with pytest.raises(ParseError, match="not UTF-8"):
+        read_samples(saved("s.tsv", "1\té\n", encoding))
+
+
+def test_abbadingo_words(saved):
+    samples = read_samples(saved("train.a", "2 2\n1 0\n0 2 a b\n"))
+    assert pairs(samples) == [("_", True), ("b(a(_))", False)]
+    assert list(read_trees(saved("test.a", "1 2\n-1 2 0 1\n"))) == [Tree.from_word("01")]
+
+
+def test_penn_punctuation_survives_terms(saved):
+    path = saved("t.mrg", '( (S (, ,)\n  (NN 10\xa0km) (X _) (Y)))\n\n(`` ")')
+    trees = list(read_trees(path))
+    tags = [Tree(",", [Tree(",")]), Tree("NN", [Tree("10\xa0km")]), Tree("X", [Tree(UNDERSCORE)])]
+    assert trees == [Tree("", [Tree("S", [*tags, Tree("Y")])]), Tree("``", [Tree('"')])]
+    write_trees(trees, path.with_suffix(".txt"))
+    assert list(read_trees(path.with_suffix(".txt"))) == trees
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("(a b)\n(a (b c)\n(d e)", "line 2, column 1: expected '\\)'"),
+        ("(a b))", "line 1, column 6: expected '\\('"),
+        ("(a b)\nword", "line 2, column 1: expected '\\('"),
+        ("(a ())", "line 1, column 4: expected a label"),
+    ],
+)
+def test_unbalanced_penn_brackets(saved, text, message):
+    with pytest.raises(ParseError, match=message):
+        read_trees(saved("t.ptb", text))
+
+
+def test_terms_are_not_taken_for_another_format(saved):
+    terms = ["&amp;(a)", "f(a,\tb)", "  1", '"a,b"']
+    assert list(read_trees(saved("t", "\n".join(terms)))) == list(map(Tree.parse, terms))
+
+
+@pytest.mark.parametrize("name", ["s.tsv", "s.csv"])
+def test_odd_leaves_and_labels_survive(tmp_path, name):
+    leaves = ["f(a, b)", '"', "", UNDERSCORE, "_", "a\tb", "a\u2028b", "a;b", 'a""b']
+    labels = ['"x"', "a,b", "a;b", "x y"] * 3
+    samples = Samples(map(Tree, leaves), labels[: len(leaves)])
+    write_samples(samples, tmp_path / name)
+    assert list(read_samples(tmp_path / name)) == list(samples)
+
+
+@pytest.mark.parametrize("labels", [("a\tb", "c"), ("", "c"), (" c", "d"), (1, "1")])
+def test_labels_that_would_not_come_back_are_refused(tmp_path, labels):
+    with pytest.raises(InputError, match="label"):
+        write_samples(Samples(["a", "b"], labels), tmp_path / "s.tsv")
+    assert not list(tmp_path.iterdir())
+
+
+def test_depth_100_000_in_every_format(saved):
+    depth, limit = 100_000, csv.field_size_limit()
+    term = "g(" * depth + "_" + ")" * depth
+    texts = {
+        "t.txt": term,
+        "t.csv": f"1,{term}",
+        "t.ptb": "(g " * depth + "a" + ")" * depth,
+        "t.abbadingo": f"1 1\n1 {depth}" + " g" * depth,
+    }
+    for name, text in texts.items():
+        assert read_trees(saved(name, text)).height.max() == depth
+    assert csv.field_size_limit() == limit
