@@ -164,7 +164,8 @@ def _sheet_to_dot(sheet: Sheet) -> Any:
         width = max(width, blocks * (grid.width() + 12))
     width = max(width, math.sqrt(sum((len(g.rows) + 2) * _ROW_HEIGHT * g.width() for g in grids)))
     graph = graphviz.Digraph(
-        graph_attr={**_FONT, "pad": "0.03", "ranksep": "0.02"},
+        # Without a background, Cairo takes time quadratic in the cells to write a PDF.
+        graph_attr={**_FONT, "pad": "0.03", "ranksep": "0.02", "bgcolor": "white"},
         node_attr={**_FONT, "shape": "plain"},
         edge_attr={"style": "invis"},
     )
