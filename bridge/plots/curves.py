@@ -1,0 +1,46 @@
+"""How training and extraction went."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from bridge.plots.axes import given_or_new, legend_above
+
+if TYPE_CHECKING:
+    from bridge.extraction import Extraction
+
+
+def training_curves(
+    losses: Sequence[float], others: Sequence[Sequence[float]] = (), *, ax: Axes | None = None
+) -> Axes:
+    """A net's loss at each step, in front of those of `others`, such as the other restarts."""
+    ax = given_or_new(ax)
+    for number, curve in enumerate(others):
+        label = None if number else "other restarts"
+        ax.plot(range(1, len(curve) + 1), curve, color="0.7", linewidth=0.6, label=label)
+    ax.plot(range(1, len(losses) + 1), losses, color="black", linewidth=1, label="chosen net")
+    ax.set(xlabel="step", ylabel="loss", yscale="log")
+    ax.set_xlim(left=0)
+    if others:
+        legend_above(ax, 2)
+    return ax
+
+
+def cluster_errors(extraction: Extraction, *, ax: Axes | None = None) -> Axes:
+    """The errors at each number of clusters that an extraction tried, with its choice ringed."""
+    ax = given_or_new(ax)
+    counts, errors = zip(*sorted(extraction.errors.items()))
+    ax.plot(counts, errors, "ko-", linewidth=0.8, markersize=3)
+    chosen = extraction.clusters, extraction.errors[extraction.clusters]
+    ax.plot(*chosen, "ko", markersize=9, markerfacecolor="none", label="chosen")
+    top = max(*errors, 1)
+    ax.set(xlabel="clusters", ylabel="errors", ylim=(-0.08 * top, 1.1 * top))
+    ax.set_xlim(counts[0] - 0.6, counts[-1] + 0.6)
+    for axis in ax.xaxis, ax.yaxis:
+        axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    legend_above(ax, 1)
+    return ax

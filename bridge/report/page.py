@@ -1,0 +1,118 @@
+"""What the report says."""
+
+from __future__ import annotations
+
+import platform
+from collections.abc import Hashable
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import Literal, NamedTuple
+
+import jinja2
+
+from automata.files import PathLike, write_atomically
+from automata.machines import Verdict
+from automata.trees.samples import Samples
+from automata.trees.tree import Tree
+from bridge.learning.result import Learned, counted
+from bridge.report import pictures
+
+_LISTED_SUSPECTS = 100
+_LONGEST_TERM = 2_000
+
+
+class _Counterexample(NamedTuple):
+    claim: str
+    term: str
+    drawing: str | None
+
+
+def write_report(
+    result: Learned,
+    samples: Samples,
+    path: PathLike,
+    *,
+    truth_verdict: Verdict | None = None,
+    command: str | None = None,
+) -> None:
+    """Write one HTML page, which loads nothing else, on what `learn` made of `samples`.
+
+    `truth_verdict` is `equal(result.automaton, truth)`, and `command` the one that repeats the run.
+    """
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("bridge.report", "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["counted"] = counted
+    tone, headline = _headline(result, len(samples), truth_verdict)
+    suspects = samples.select(result.suspects[:_LISTED_SUSPECTS])
+    answers = result.automaton.predict(suspects.forest)
+    page = environment.get_template("report.html").render(
+        tone=tone,
+        headline=headline,
+        result=result,
+        sample_count=len(samples),
+        truth=truth_verdict,
+        automaton=pictures.drawing(result.automaton),
+        state_plots=pictures.state_plots(result, samples),
+        counterexamples=_counterexamples(result, truth_verdict),
+        suspects=[
+            (index + 1, _answer(label), _answer(answer), _term(tree))
+            for index, (tree, label), answer in zip(result.suspects, suspects, answers)
+        ],
+        training_plots=pictures.training_plots(result),
+        command=command,
+        settings=asdict(result.settings),
+        versions={name: version(name) for name in ("tree-automata", "numpy", "scikit-learn")}
+        | {"Python": platform.python_version()},
+    )
+    write_atomically(path, page)
+
+
+def _headline(
+    result: Learned, count: int, truth: Verdict | None
+) -> tuple[Literal["good", "doubtful", "bad"], str]:
+    """Green is for a result with nothing against it."""
+    if truth is not None and not truth:
+        return "bad", "The learned automaton differs from the truth"
+    unproved = result.proof is not None and not result.proof
+    doubt = ", but the net is not proved to equal it" * unproved
+    if truth is not None:
+        return "doubtful" if unproved else "good", f"The learned automaton equals the truth{doubt}"
+    if result.exhausted:
+        return "doubtful", "The search ended without an automaton that it trusts"
+    explained = f"{count - len(result.suspects):,} of {counted(count, 'sample')}"
+    headline = f"An automaton of {counted(len(result.automaton.states), 'state')} fits {explained}"
+    return "doubtful" if unproved or result.suspects else "good", headline + doubt
+
+
+def _counterexamples(result: Learned, truth: Verdict | None) -> list[_Counterexample]:
+    found = []
+    if truth is not None and truth.witness is not None:
+        titles = ("learned", "truth")
+        if truth.machines[0] != result.automaton and truth.machines[1] == result.automaton:
+            titles = ("truth", "learned")
+        claim = "The learned automaton and the truth disagree on"
+        found.append(_Counterexample(claim, _term(truth.witness), pictures.drawing(truth, titles)))
+    if result.proof is not None and (witness := result.proof.witness) is not None:
+        run = result.automaton.run(witness)
+        claim = (
+            f"The net answers “{_answer(result.network.classify(witness))}” and the automaton, "
+            f"whose run is drawn, “{_answer(run.output)}” on"
+        )
+        found.append(_Counterexample(claim, _term(witness), pictures.drawing(run)))
+    return found
+
+
+def _answer(output: Hashable) -> str:
+    if isinstance(output, bool):
+        return "accept" if output else "reject"
+    return "no class" if output is None else str(output)
+
+
+def _term(tree: Tree) -> str:
+    term = str(tree)
+    return term if len(term) <= _LONGEST_TERM else f"{term[:_LONGEST_TERM]} … (cut short)"

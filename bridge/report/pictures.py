@@ -1,0 +1,93 @@
+"""The report's pictures, in forms that need no other file."""
+
+from __future__ import annotations
+
+import base64
+import io
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from automata.drawing.dot import to_dot
+from automata.drawing.figures import Drawable, figure
+from automata.drawing.images import svg
+from automata.errors import LimitError
+from automata.trees.forest import Forest
+from automata.trees.samples import Samples
+from bridge.extraction.result import Extraction, as_dfsta
+from bridge.learning.result import Learned
+from bridge.plots import STYLE, cluster_errors, state_space, training_curves
+from neural.network import generator
+
+_PLOTTED_TREES = 500
+_NEEDLESS = r' (?:id|xmlns|xmlns:xlink)="[^"]*"'
+
+
+class Plot(NamedTuple):
+    address: str
+    caption: str
+
+
+def drawing(thing: Drawable, titles: tuple[str, str] = ("", "")) -> str | None:
+    """An `<svg>` element; `None` for what is too large to draw."""
+    try:
+        element = svg(to_dot(figure(thing, titles=titles)).source)
+    except LimitError:
+        return None
+    # A page needs no namespaces, and two drawings on it would repeat their ids.
+    return re.sub(r"<(?:svg|g) [^>]*>", lambda tag: re.sub(_NEEDLESS, "", tag[0]), element)
+
+
+def _plot(draw: Callable[..., object], height: float, caption: str) -> Plot:
+    file = io.BytesIO()
+    with matplotlib.rc_context({**STYLE, "svg.hashsalt": "report"}):
+        sheet = Figure((3.6, height), layout="constrained")
+        draw(ax=sheet.add_subplot())
+        sheet.savefig(file, format="svg", bbox_inches="tight", metadata={"Date": None})
+    return Plot(f"data:image/svg+xml;base64,{base64.b64encode(file.getvalue()).decode()}", caption)
+
+
+def region_names(extraction: Extraction) -> dict[str, str]:
+    """Each region under the name that its state has in the minimal automaton."""
+    minimal = as_dfsta(extraction._resolved, extraction.automaton.alphabet).minimize()
+    merged = {str(old): f"q{new}" for new, olds in minimal.origins.items() for old in olds}
+    return {state: merged.get(state, "none") for state in extraction.region_states}
+
+
+def state_plots(result: Learned, samples: Samples) -> list[Plot]:
+    extraction = result.extraction
+    trees = samples.forest.select(generator(0).permutation(len(samples))[:_PLOTTED_TREES])
+    if not trees.alphabet <= result.network.alphabet:  # the nets may not have seen every sample
+        trees = Forest(tree for tree in trees if tree.alphabet <= result.network.alphabet)
+    names = region_names(extraction)
+    caption = (
+        f"The trained net’s states at the nodes of {len(trees):,} samples, marked by its answer "
+        "there. Each region is named after its state in the automaton above."
+    )
+    if "none" in names.values():
+        caption += " “none” is the hidden sink, or a region that no tree reaches."
+    proof = None if result.hardened else result.proof
+    trained = partial(state_space, extraction.model, trees, extraction, proof=proof, labels=names)
+    plots = [_plot(trained, 3.7, caption)]
+    if result.hardened:
+        caption = "The same nodes in the hardened net, which the proof is about."
+        hardened = partial(state_space, result.network, trees, proof=result.proof)
+        plots.append(_plot(hardened, 3.7, caption))
+    return plots
+
+
+def training_plots(result: Learned) -> list[Plot]:
+    others = [attempt.losses for attempt in result.attempts if attempt.losses != result.losses]
+    return [
+        _plot(partial(training_curves, result.losses, others), 2.5, "The loss at each step."),
+        _plot(
+            partial(cluster_errors, result.extraction),
+            2.5,
+            "The samples that each partition of the chosen net’s states gets wrong, "
+            "before any states are merged.",
+        ),
+    ]
