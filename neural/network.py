@@ -167,8 +167,12 @@ class Network:
 
     def step(self, label: str, children: Array) -> Array:
         """From the children's states, shape (nodes, rank, size), to the nodes' own."""
+        return self.apply(Symbol(label, children.shape[1]), children)
+
+    def apply(self, symbol: Symbol, children: Array) -> Array:
+        """`step`, where the states of missing children may be given in place of the frontier."""
         count, rank, _ = children.shape
-        layer = self.layer(Symbol(label, rank))
+        layer = self.layer(symbol)
         if layer.arity > rank:
             padding = np.tile(self._parameters["frontier"], (count, layer.arity - rank, 1))
             children = np.concatenate([children, padding], axis=1)

@@ -1,0 +1,6 @@
+"""From a net to an automaton, by clustering its states (Frasconi et al., section 3)."""
+
+from bridge.extraction.algorithms import extract
+from bridge.extraction.result import Extraction
+
+__all__ = ["Extraction", "extract"]

@@ -1,0 +1,116 @@
+"""Algorithms 1 and 2 of Frasconi et al.: add clusters until the automaton acts as the net does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from automata.errors import InputError, LimitError, excerpt
+from automata.limits import MAX_RULES
+from automata.machines import Machine, TreeAutomaton
+from automata.machines.boolean import acceptors
+from automata.trees.forest import Forest, Indexes, as_forest
+from automata.trees.samples import Samples
+from automata.trees.symbols import Alphabet
+from automata.trees.tree import Tree
+from bridge.extraction.partition import StateCloud
+from bridge.extraction.quantized import Quantized, frontier_of, tally
+from bridge.extraction.result import Extraction, as_dfsta
+from neural.architecture import check_choice
+from neural.models import TreeModel, check_model, model_outputs, model_states
+from neural.network import Network
+
+MAX_CLUSTERS = 100
+
+
+def extract(
+    model: TreeModel,
+    trees: Samples | Forest | Iterable[Tree | str],
+    *,
+    algorithm: int = 2,
+    equivalence: str = "target",
+    dont_cares: str = "auto",
+    clusters: int | None = None,
+    on: Machine | None = None,
+    seed: int = 0,
+    max_clusters: int = MAX_CLUSTERS,
+    max_rules: int = MAX_RULES,
+    progress: Callable[[int, int], None] | None = None,
+) -> Extraction:
+    """An automaton that answers as `model` does on these trees. Their labels are not used.
+
+    The number of clusters rises from 2 until no answer differs: at the roots for `target`
+    equivalence, at every node for `full`. `clusters` fixes it instead.
+
+    Algorithm 1 asks the model for every entry of the table, and Algorithm 2 for those that the
+    trees use. Its `dont_cares` then `reject`, or are asked of the `net` as far as the domain `on`
+    reaches, or are asked after a `merge` of the states that the trees do not tell apart. `auto`
+    takes whichever of the last two gives fewer states. `progress` gets each count and its errors.
+    """
+    check_choice("algorithm", str(algorithm), ("1", "2"))
+    check_choice("equivalence", equivalence, ("target", "full"))
+    check_choice("dont_cares", dont_cares, ("auto", "reject", "net", "merge"))
+    if min(max_clusters, 1 if clusters is None else clusters) < 1:
+        raise InputError("a partition has 1 cluster or more")
+    forest = trees.forest if isinstance(trees, Samples) else as_forest(trees)
+    alphabet, domain = _alphabet(model, forest), checked_domain(on)
+    check_model(model, forest)
+    states = model_states(model, forest)
+    if not np.isfinite(states).all():
+        raise InputError("the model gave a state that is not finite")
+    compared = forest.roots if equivalence == "target" else np.arange(forest.node_count)
+    number: dict[Hashable, int] = {}
+    answers = model_outputs(model, states[compared])
+    wanted = np.array([number.setdefault(answer, len(number)) for answer in answers])
+    cloud = StateCloud(forest, states, frontier_of(model), seed)
+
+    errors: dict[int, int] = {}
+    best: tuple[int, Quantized, Indexes] | None = None
+    top = min(clusters or max_clusters, len(cloud.points))
+    for count in [top] if clusters else range(min(2, top), top + 1):
+        with threadpool_limits(1):  # k-means sums in another order on more threads
+            quantized = Quantized.of(model, cloud.centroids(count))
+        quantized, reached = quantized.renumbered(quantized.run(forest))
+        given = np.array([number.get(output, -1) for output in quantized.outputs])
+        errors[count] = int((given[reached[compared]] != wanted).sum())  # CompareIO
+        if best is None or errors[count] < errors[best[0]]:
+            best = count, quantized, reached[compared]
+        if progress:
+            progress(count, errors[count])
+        if not errors[count]:  # the paper prints "until Errors <> 0"
+            break
+    assert best is not None
+    count, observed, reached = best
+
+    options = {}
+    if algorithm == 1:
+        options["net"] = observed.completed(alphabet, max_rules)
+    elif dont_cares == "reject":
+        options["reject"] = observed
+    else:
+        votes = tally(reached, wanted, observed.size)
+        tables = {"net": observed, "merge": observed.merged(votes, list(number), 0)[0]}
+        for way in ["merge", "net"] if dont_cares == "auto" else [dont_cares]:
+            try:
+                options[way] = tables[way].filled(alphabet, domain, max_rules)
+            except LimitError:
+                if not options:  # the merged table is the smaller: if it fits, it will do
+                    raise
+    minimal = {way: as_dfsta(table, alphabet).minimize() for way, table in options.items()}
+    way = min(reversed(minimal), key=lambda way: len(minimal[way].states))
+    reason = "budget" if errors[count] else "equivalent"
+    return Extraction(minimal[way], count, errors, way, reason, observed, options[way])
+
+
+def checked_domain(on: Machine | None) -> TreeAutomaton | None:
+    return None if on is None else acceptors("a domain", on)[0].trim()
+
+
+def _alphabet(model: TreeModel, forest: Forest) -> Alphabet:
+    if not isinstance(model, Network):
+        return forest.alphabet
+    for symbol in forest.alphabet - model.alphabet:
+        raise InputError(f"the trees use {excerpt(str(symbol))}, which the net's alphabet lacks")
+    return model.alphabet

@@ -1,0 +1,103 @@
+"""One restart: train a net, and keep the best automaton that it holds on the way."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from bridge.learning.problem import Problem
+from bridge.learning.search import Candidate, best_candidate
+from bridge.learning.settings import SMALL, Settings, net_alphabet
+from neural.network import Network
+from neural.training import Trainer
+
+_ROUND = 20  # steps between reports
+_FIRST_READING = 300  # steps; each later one comes after half as many again
+_SHARES = 0.1, 0.25, 0.5  # of the samples, smallest first, through the first half of the steps
+_FITTED = 0.02  # a loss this low leaves little to learn
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A net's `settings` and `losses`, and the `states`, `errors` and `bits` of its automaton."""
+
+    settings: Settings
+    losses: tuple[float, ...]
+    states: int
+    errors: int
+    bits: float
+
+
+class Outcome(NamedTuple):
+    attempt: Attempt
+    candidate: Candidate
+
+
+def training_rounds(
+    problem: Problem, settings: Settings, seed: int, max_weights: int
+) -> Iterator[Trainer]:
+    """The trainer after every few steps, and after the last.
+
+    Many samples are learned small trees first. On few, weight decay gathers the states into
+    clusters, and then stops so that they can sharpen.
+    """
+    samples = problem.samples
+    start = Network.random(
+        net_alphabet(samples, settings.cell, problem.domain),
+        settings.size,
+        classes=samples.classes,
+        cell=settings.cell,
+        activation=settings.activation,
+        hidden=settings.hidden,
+        seed=seed,
+        max_weights=max_weights,
+    )
+    trainer = Trainer(
+        start, samples, batch_size=settings.batch_size, seed=seed, max_weights=max_weights
+    )
+    few, zero_frontier = len(samples) <= SMALL, settings.cell == "first-order"
+    for step in range(settings.steps):
+        stage = 2 * len(_SHARES) * step // settings.steps
+        share = _SHARES[stage] if stage < len(_SHARES) and not few else 1.0
+        decay = 0.0 if few and step >= settings.steps * 4 / 7 else settings.decay
+        trainer.step(settings.rate, decay, share=share, fixed_frontier=zero_frontier)
+        if (step + 1) % _ROUND == 0 and step + 1 < settings.steps:
+            yield trainer
+    yield trainer
+
+
+def attempt(
+    problem: Problem,
+    settings: Settings,
+    seed: int,
+    *,
+    clusters: int | None,
+    max_weights: int,
+    deadline: float | None = None,
+    report: Callable[[int, Outcome | None], None] | None = None,
+) -> Outcome:
+    """Under noise a net learns the language first and the noise later, so it is read repeatedly."""
+    best: Candidate | None = None
+    outcome, due = None, _FIRST_READING if len(problem.samples) > SMALL else settings.steps
+    # One thread gives the same sums whatever the number of cores or workers.
+    with threadpool_limits(1):
+        for trainer in training_rounds(problem, settings, seed, max_weights):
+            done, late = len(trainer.losses), deadline is not None and time.time() > deadline
+            if done >= min(due, settings.steps) or late:
+                found = best_candidate(problem, trainer.network, clusters, seed)
+                best = found if best is None or found.bits <= best.bits else best
+                states, due = len(best.extraction.automaton.states), done * 3 // 2
+                record = Attempt(settings, tuple(trainer.losses), states, best.errors, best.bits)
+                outcome = Outcome(record, best)
+                fitted = np.mean(trainer.losses[-_ROUND:] or [0]) < _FITTED
+                if late or (not best.errors and fitted and problem.attests(best.bits)):
+                    break
+            if report:
+                report(done, outcome)
+    assert outcome is not None
+    return outcome

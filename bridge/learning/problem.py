@@ -1,0 +1,107 @@
+"""The samples, and the questions that the search asks of them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from automata.errors import InputError, excerpt
+from automata.limits import check_limit
+from automata.machines import DFSTA, TreeAutomaton
+from automata.trees.forest import Forest, Indexes
+from automata.trees.samples import Samples
+from bridge.learning import scoring
+from neural.network import generator
+
+MAX_HEIGHT = 1000
+_TRAINED_TREES = 50_000
+_CLUSTERED_TREES = 1500
+_EVIDENCE = 6  # distinct trees for each bit of an automaton
+
+
+@dataclass(frozen=True)
+class Problem:
+    samples: Samples
+    domain: TreeAutomaton | None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.samples, Samples):
+            raise InputError(f"expected Samples(trees, labels), not {excerpt(self.samples)}")
+        if not len(self.samples):
+            raise InputError("there are no samples to learn from")
+
+    def workable(self, max_height: int) -> Problem:
+        """Without the trees that would only slow the nets: the very deep, and the too many."""
+        forest = self.samples.forest
+        heights = forest.height[forest.roots]
+        advice = "add some shallower trees"
+        check_limit(int(heights.min()), max_height, "levels in each tree", "max_height", advice)
+        kept = np.flatnonzero(heights <= max_height)
+        if len(kept) > _TRAINED_TREES:
+            kept = np.sort(generator(0).choice(kept, _TRAINED_TREES, replace=False))
+        if len(kept) == len(self.samples):
+            return self
+        # One tree for each symbol and class, so that the alphabet and the classes stay whole.
+        rare = [np.unique(self.targets, return_index=True)[1], _first_uses(forest)]
+        extra = np.concatenate(rare)
+        kept = np.union1d(kept, extra[heights[extra] <= max_height])
+        return Problem(self.samples.select(kept), self.domain)
+
+    @cached_property
+    def targets(self) -> Indexes:
+        return self.samples.targets()
+
+    @cached_property
+    def unavoidable(self) -> int:
+        return scoring.unavoidable_errors(self.samples.forest, self.targets)
+
+    @cached_property
+    def clustered(self) -> Forest:
+        """The trees whose states are clustered. Each partition is then judged on all."""
+        chosen = generator(0).permutation(len(self.samples))[:_CLUSTERED_TREES]
+        return self.samples.forest.select(chosen)
+
+    def bits(self, states: int, entries: int, errors: int) -> float:
+        classes = len(self.samples.classes)
+        table = scoring.table_bits(states, entries, classes)
+        return table + scoring.error_bits(errors, len(self.samples), classes)
+
+    def language_bits(self, automaton: DFSTA, errors: int) -> float:
+        """`bits` for a minimal automaton. What it does outside the domain earns and costs nothing."""
+        if self.domain is not None and not automaton.is_classifier:
+            automaton = (automaton & self.domain).minimize()
+        states = automaton.run_forest(self.samples.forest)
+        entries = scoring.entry_codes(self.samples.forest, states)
+        return self.bits(len(np.unique(states)), len(np.unique(entries)), errors)
+
+    def attests(self, bits: float) -> bool:
+        """Whether the distinct trees are so many that a fit this short is no accident."""
+        return len(np.unique(self.samples.forest.roots)) >= _EVIDENCE * bits
+
+    def contradicted(self, automaton: DFSTA) -> Indexes:
+        """The indexes of the samples that the automaton gets wrong."""
+        return np.flatnonzero(self._answers(automaton) != self.targets)
+
+    def errors_look_random(self, automaton: DFSTA) -> bool:
+        """An automaton with one answer explains nothing, however evenly it errs."""
+        answers, forest = self._answers(automaton), self.samples.forest
+        wrong = (answers != self.targets).astype(np.intp)
+        states = automaton.run_forest(forest)
+        return np.ptp(answers) > 0 and scoring.errors_look_random(forest, states, answers, wrong)
+
+    def _answers(self, automaton: DFSTA) -> Indexes:
+        """Each sample's class number, or -1 for none."""
+        number = {label: index for index, label in enumerate(self.samples.classes)}
+        return np.array([number.get(label, -1) for label in automaton.predict(self.samples.forest)])
+
+
+def _first_uses(forest: Forest) -> Indexes:
+    """For each symbol, the index of a tree that has it."""
+    tree = np.zeros(forest.node_count, np.intp)
+    tree[forest.roots] = np.arange(len(forest))
+    cuts = forest.rank_cuts.tolist()
+    for stop, start in zip(cuts[::-1], cuts[-2::-1]):
+        tree[forest.children_of(start, stop)] = tree[start:stop, None]
+    return tree[np.unique(forest.symbol, return_index=True)[1]]

@@ -1,0 +1,83 @@
+"""Judging an automaton by the samples alone: the length of the two together, in bits."""
+
+from __future__ import annotations
+
+from math import lgamma, log, log2
+
+import numpy as np
+from scipy.special import chdtrc
+
+from automata.trees.forest import Forest, Indexes
+from neural.training import tree_sizes
+
+# What it costs to claim that any label is wrong. Without it, a few dozen clean samples would be
+# explained by a simpler automaton and some exceptions.
+_DOUBT_BITS = 16
+_SIGNIFICANCE = 1e-4
+_LEAST_EXPECTED = 5  # errors in a group, for the chi-squared test to hold
+_SIZE_GROUPS = 8
+
+
+def table_bits(states: int, entries: int, classes: int) -> float:
+    """A target for each entry that the samples use, and an output for each state."""
+    return entries * log2(max(states, 1)) + states * log2(max(classes, 2))
+
+
+def error_bits(errors: int, samples: int, classes: int) -> float:
+    """Which samples are wrong, and what their labels are."""
+    if not errors:
+        return 0.0
+    subsets = lgamma(samples + 1) - lgamma(errors + 1) - lgamma(samples - errors + 1)
+    if 2 * errors > samples:  # no credit for being reliably wrong
+        subsets = samples * log(2)
+    return _DOUBT_BITS + subsets / log(2) + errors * log2(max(classes - 1, 1))
+
+
+def entry_codes(forest: Forest, states: Indexes) -> Indexes:
+    """For each node of a run, a number that stands for its symbol and its children's states."""
+    codes, width = forest.symbol.copy(), int(states.max()) + 2
+    for position in range(int(forest.rank.max())):
+        nodes = np.flatnonzero(forest.rank > position)
+        pairs = codes[nodes] * width + states[forest.child[forest.offset[nodes] + position]] + 1
+        codes[nodes] = codes.max() + 1 + np.unique(pairs, return_inverse=True)[1]
+    return codes
+
+
+def unavoidable_errors(forest: Forest, targets: Indexes) -> int:
+    """The samples that lose the vote among the copies of their own tree."""
+    width = int(targets.max()) + 1
+    pairs, counts = np.unique(forest.roots * width + targets, return_counts=True)
+    best = np.zeros(forest.node_count, np.intp)
+    np.maximum.at(best, pairs // width, counts)
+    return len(targets) - int(best.sum())
+
+
+def errors_look_random(forest: Forest, states: Indexes, answers: Indexes, wrong: Indexes) -> bool:
+    """Whether the `wrong` samples are spread as flipped labels would be.
+
+    A faulty automaton errs on certain trees, sizes or rules. Noise does not care, although its
+    rate may depend on the class. `states` is the run on the forest; `answers` are class numbers.
+    """
+    roots = forest.roots
+    sizes = tree_sizes(forest)
+    cuts = np.quantile(sizes, np.arange(1, _SIZE_GROUPS) / _SIZE_GROUPS)
+    by_rule = np.unique(entry_codes(forest, states)[roots], return_inverse=True)[1]
+    groupings = np.searchsorted(cuts, sizes), by_rule, roots, states[roots] + 1
+    return all(_homogeneous(groups, answers, wrong) for groups in groupings)
+
+
+def _homogeneous(groups: Indexes, answers: Indexes, wrong: Indexes) -> bool:
+    """Pearson's test that, for each answer, all groups have one rate of errors."""
+    statistic, freedom = 0.0, 0
+    for answer in np.unique(answers):
+        ours = answers == answer
+        rate = wrong[ours].mean()
+        totals, found = np.bincount(groups[ours]), np.bincount(groups[ours], wrong[ours])
+        large = totals * min(rate, 1 - rate) >= _LEAST_EXPECTED
+        totals = np.append(totals[large], totals[~large].sum())
+        found = np.append(found[large], found[~large].sum())
+        if large.any():
+            expected = np.maximum(totals * rate, _LEAST_EXPECTED)
+            statistic += float(((found - totals * rate) ** 2 / (expected * (1 - rate))).sum())
+            freedom += int(large.sum())
+    return not freedom or bool(chdtrc(freedom, statistic) > _SIGNIFICANCE)

@@ -1,0 +1,100 @@
+"""The automaton, of those that a net's clusters give, that explains the labels best."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from automata.errors import LimitError
+from automata.trees.forest import Indexes
+from bridge.extraction.partition import StateCloud
+from bridge.extraction.quantized import Quantized, tally
+from bridge.extraction.result import Extraction, as_dfsta
+from bridge.learning.problem import Problem
+from neural.network import Network
+
+_FILLED_ENTRIES = 100_000
+_TOLERANCES = 0, 3, 12  # the further samples that one merge may get wrong
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`bits` describe the minimal automaton and its `errors`; fewer are better."""
+
+    network: Network
+    extraction: Extraction
+    errors: int
+    bits: float
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """A table with open don't-cares, and what it would cost as it is."""
+
+    table: Quantized
+    observed: Quantized
+    errors: int
+    bits: float
+
+
+def best_candidate(problem: Problem, net: Network, clusters: int | None, seed: int) -> Candidate:
+    """Try ever finer partitions, merge their states, and finish the most promising."""
+    forest, classes = problem.samples.forest, problem.samples.classes
+    cloud = StateCloud(problem.clustered, net.states(problem.clustered), net.frontier, seed)
+    errors: dict[int, int] = {}
+    plain, merged = [], []
+    for count in [clusters] if clusters else _cluster_counts(net, len(cloud.points)):
+        quantized = Quantized.of(net, cloud.centroids(count))
+        observed, states = quantized.renumbered(quantized.run(forest))
+        votes = tally(states[forest.roots], problem.targets, observed.size)
+        plain.append(_draft(problem, observed, observed, states[forest.roots]))
+        errors[observed.size] = plain[-1].errors
+        if plain[-1].errors <= min(errors.values()) * 1.05:
+            for tolerance in _TOLERANCES if plain[-1].errors > problem.unavoidable else [0]:
+                joined, image = observed.merged(votes, classes, tolerance)
+                merged.append(_draft(problem, joined, observed, image[states[forest.roots]]))
+        if plain[-1].errors <= problem.unavoidable:
+            break
+    finalists = {"net": plain, "merge": merged}  # in a tie, the net's own answers win
+    return min(
+        (
+            _finished(problem, net, min(drafts, key=lambda draft: draft.bits), errors, way)
+            for way, drafts in finalists.items()
+        ),
+        key=lambda candidate: candidate.bits,
+    )
+
+
+def _cluster_counts(net: Network, distinct: int) -> Iterator[int]:
+    """Every count up to 8, and then steps of a quarter."""
+    count, top = 2, min(distinct, max(12, 2 * net.size + 8, 2 * len(net.classes)))
+    while count < top:
+        yield count
+        count += max(1, count // 4)
+    yield top
+
+
+def _draft(problem: Problem, table: Quantized, observed: Quantized, roots: Indexes) -> _Draft:
+    """`table` is `observed` or a quotient of it, and the samples end in its states `roots`."""
+    number = {label: index for index, label in enumerate(problem.samples.classes)}
+    given = np.array([number[output] for output in table.outputs])
+    errors = int((given[roots] != problem.targets).sum())
+    bits = problem.bits(len(set(table.table.values())), len(table.table), errors)
+    return _Draft(table, observed, errors, bits)
+
+
+def _finished(
+    problem: Problem, net: Network, draft: _Draft, errors: dict[int, int], way: str
+) -> Candidate:
+    try:
+        resolved = draft.table.filled(net.alphabet, problem.domain, _FILLED_ENTRIES)
+    except LimitError:
+        resolved, way = draft.table, "reject"
+    automaton = as_dfsta(resolved, net.alphabet).minimize()
+    bits = problem.language_bits(automaton, draft.errors)
+    reason = "budget" if draft.errors else "equivalent"
+    size = draft.observed.size
+    extraction = Extraction(automaton, size, errors, way, reason, draft.observed, resolved)
+    return Candidate(net, extraction, draft.errors, bits)

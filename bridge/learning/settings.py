@@ -1,0 +1,114 @@
+"""Which nets to try, in which order. Only the samples and the user's choices decide."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+from itertools import cycle, islice
+
+from automata.errors import InputError
+from automata.machines import TreeAutomaton
+from automata.trees.samples import Samples
+from automata.trees.symbols import EMPTY, Alphabet
+from neural.architecture import CELLS, Architecture, check_choice
+from neural.training import BATCH_SIZE, RATES, checked_rates, feature_count
+
+SMALL = 600  # samples; up to here all go into every step, and restarts are many and short
+
+_SIZES_FOR_FEW = [2, 3, 2, 4, 2, 3, 4, 6, 3, 4, 6, 8, 4, 6, 8, 12]
+_SIZES_FOR_MANY = [4, 6, 8, 12, 12, 16, 24, 24, 32, 40, 40, 40]
+_FEATURES_IN_A_STEP = 4_000_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """One net, and how it is trained."""
+
+    cell: str
+    activation: str
+    size: int
+    hidden: int
+    steps: int
+    rate: float
+    decay: float
+    batch_size: int
+
+    def __str__(self) -> str:
+        return f"{self.cell} net, {self.size} {self.activation} neurons"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The settings that the user fixed; `None` leaves one open."""
+
+    cell: str | None = None
+    activation: str | None = None
+    size: int | None = None
+    hidden: int | None = None
+    steps: int | None = None
+    rate: float | None = None
+    decay: float | None = None
+    batch_size: int | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("cell", self.cell or CELLS[0], CELLS)
+        check_choice("activation", self.activation or "tanh", tuple(RATES))
+        checked_rates("tanh", self.rate, self.decay)
+        for name, least in ("size", 1), ("hidden", 0), ("steps", 0), ("batch_size", 1):
+            if (value := getattr(self, name)) is not None and value < least:
+                raise InputError(f"{name} starts at {least}, and cannot be {value}")
+
+
+def ladder(samples: Samples, choices: Choices, restarts: int | None) -> Iterator[Settings]:
+    """Nets of growing size. No activation wins everywhere, so they take turns."""
+    few = len(samples) <= SMALL
+    sizes = _SIZES_FOR_FEW if few else _SIZES_FOR_MANY
+    activations = cycle(["sigmoid", "softmax", "tanh"] if few else ["softmax", "tanh", "sigmoid"])
+    cells = cycle(_cells(samples))
+    for size in islice(cycle(sizes), restarts or len(sizes)):
+        size = choices.size or max(size, len(samples.classes))
+        activation, cell = choices.activation or next(activations), choices.cell or next(cells)
+        batch_size = choices.batch_size or (len(samples) if few else BATCH_SIZE)
+        affordable = _affordable_size(samples, cell, size, batch_size)
+        if choices.size is None and affordable >= min(size, max(2, len(samples.classes))):
+            size = affordable
+        elif affordable < size and choices.cell is None:
+            cell = "first-order"
+        steps = 700 if few else 1000 + 75 * size
+        settings = Settings(cell, activation, size, 0, steps, *RATES[activation], batch_size)
+        fixed = {field.name: getattr(choices, field.name) for field in fields(choices)}
+        yield replace(settings, **{name: v for name, v in fixed.items() if v is not None})
+
+
+def _cells(samples: Samples) -> list[str]:
+    """Where `_` and several ranks of one name mark positions, one table can serve all ranks."""
+    alphabet = samples.alphabet
+    ranks = Counter(symbol.name for symbol in alphabet)
+    if EMPTY not in alphabet or max(ranks.values()) == 1:
+        return ["high-order"]
+    if alphabet.max_rank > 3:
+        return ["first-order", "first-order", "frontier", "first-order"]
+    return ["frontier", "high-order"]
+
+
+def _affordable_size(samples: Samples, cell: str, size: int, batch_size: int) -> int:
+    """Products of states grow as size^rank, so at a high rank a net has to be small."""
+    share = min(1.0, batch_size / len(samples))
+    while size > 1:
+        shape = Architecture(samples.alphabet, samples.classes, size, cell)
+        cost = max(feature_count(shape, samples.forest), shape.dense_weight_count / share)
+        if cost <= _FEATURES_IN_A_STEP / share:
+            break
+        size -= 1
+    return size
+
+
+def net_alphabet(samples: Samples, cell: str, domain: TreeAutomaton | None) -> Alphabet:
+    """A net with a frontier can also answer for the domain's other ranks of a label."""
+    alphabet = samples.alphabet
+    if domain is None or cell == "high-order":
+        return alphabet
+    names = {symbol.name for symbol in alphabet}
+    more = [s for s in domain.alphabet if s.name in names and s.rank <= alphabet.max_rank]
+    return Alphabet([*alphabet, *more])

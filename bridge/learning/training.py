@@ -1,0 +1,55 @@
+"""The first step of `learn` on its own: a net that fits the samples."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from threadpoolctl import threadpool_limits
+
+from automata.errors import InputError
+from automata.limits import MAX_WEIGHTS
+from automata.trees.samples import Samples
+from bridge.learning.attempt import training_rounds
+from bridge.learning.problem import MAX_HEIGHT, Problem
+from bridge.learning.settings import Choices, ladder
+from neural.network import Network, generator
+
+_RESTARTS = 6
+
+
+def train(
+    samples: Samples,
+    *,
+    seed: int = 0,
+    restarts: int = _RESTARTS,
+    cell: str | None = None,
+    activation: str | None = None,
+    size: int | None = None,
+    hidden: int | None = None,
+    steps: int | None = None,
+    rate: float | None = None,
+    decay: float | None = None,
+    batch_size: int | None = None,
+    max_height: int = MAX_HEIGHT,
+    max_weights: int = MAX_WEIGHTS,
+    progress: Callable[[str, float], None] | None = None,
+) -> Network:
+    """The first of `learn`'s nets that fits the samples, or else the one with the fewest errors."""
+    choices = Choices(cell, activation, size, hidden, steps, rate, decay, batch_size)
+    if restarts < 1:
+        raise InputError(f"restarts must be above 0, and {restarts} is not")
+    problem = Problem(samples, None).workable(max_height)
+    nets: list[tuple[int, Network]] = []
+    for number, settings in enumerate(ladder(problem.samples, choices, restarts), 1):
+        own_seed = int(generator(seed, number).integers(2**31))
+        with threadpool_limits(1):
+            for trainer in training_rounds(problem, settings, own_seed, max_weights):
+                if progress:
+                    done = len(trainer.losses) / max(settings.steps, 1)
+                    progress(f"restart {number}: {settings}", done)
+        answers = trainer.network.predict(problem.samples.forest)
+        errors = sum(answer != label for answer, label in zip(answers, problem.samples.labels))
+        nets.append((errors, trainer.network))
+        if errors <= problem.unavoidable:
+            break
+    return min(nets, key=lambda pair: pair[0])[1]
