@@ -1,0 +1,141 @@
+"""The least gain that meets the conditions, rounded up and checked."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, Literal, TypeAlias
+
+import mpmath
+import sympy
+
+from automata.errors import InputError, excerpt
+from bridge.encoding.conditions import (
+    GAIN,
+    HIGH,
+    LOW,
+    Condition,
+    published_conditions,
+    sound_conditions,
+)
+
+Kind: TypeAlias = Literal["published", "sound", "tight"]
+
+_DIGITS = 50
+_BISECTIONS = 64
+_MAX_RANK = 1_000_000
+_MAX_DIGITS = 4_000
+_MARGIN = 0.0003  # at the infimum itself, the least rounding error lets a state drift away
+
+
+@dataclass(frozen=True)
+class Gain:
+    """At this `gain`, units that are off stay in [0, `low`], and those that are on in [`high`, 1].
+
+    That is true of a `sound` or `tight` gain, and only claimed of a `published` one. `decided_by`
+    is the condition that needs the most gain, and `infimum` is what it needs. Both are `None`
+    where a fixpoint over one automaton decided.
+    """
+
+    gain: float
+    low: float
+    high: float
+    kind: Kind
+    infimum: float | None = None
+    decided_by: Condition | None = field(default=None, repr=False)
+    conditions: tuple[Condition, ...] = field(default=(), repr=False)
+
+    def __float__(self) -> float:
+        return self.gain
+
+
+def gain(states: int, rank: int, *, published: bool = False) -> Gain:
+    """The gain that suffices for every NFSTA with so many states and at most this rank.
+
+    With `published`, the paper's Table 1 instead, which does not suffice above rank 1.
+
+    >>> gain(4, 2).gain, gain(4, 2, published=True).gain
+    (12.604, 11.917)
+    """
+    if not isinstance(states, int) or states < 1:
+        raise InputError(f"the number of states is 1 or more, not {excerpt(states)}")
+    if not isinstance(rank, int) or not 0 <= rank <= _MAX_RANK:
+        raise InputError(f"a rank runs from 0 to {_MAX_RANK:,}, and {excerpt(rank)} does not")
+    rank = max(rank, 1)  # the output unit is a unit of rank 1, so leaves alone need as much
+    digits = math.ceil(rank * math.log10(states))
+    if digits > _MAX_DIGITS:
+        raise InputError(f"states^rank has {digits:,} digits, and at most {_MAX_DIGITS:,} will do")
+    if published:  # (8) then subtracts two nearly equal products
+        return least_gain(published_conditions(states, rank), "published", _DIGITS + digits)
+    return least_gain(sound_conditions(states, rank), "sound")
+
+
+@lru_cache(maxsize=256)
+def least_gain(conditions: tuple[Condition, ...], kind: Kind, digits: int = _DIGITS) -> Gain:
+    """Solve each condition's tangency equations, and keep the highest gain."""
+    with mpmath.workdps(digits):
+        curves = [_Curve(condition) for condition in conditions]
+        # (7) and (9) come before (10) and (11), which equal them at rank 1.
+        deciding = max(curves, key=lambda curve: round(float(curve.infimum), 9))
+        infimum = float(deciding.infimum)
+        rounded = math.ceil((infimum + _MARGIN) * 1000) / 1000
+        lows = [c.threshold(rounded) for c in curves if not c.condition.is_high]
+        highs = [c.threshold(rounded) for c in curves if c.condition.is_high]
+        # Inwards, to six digits and to nine decimals.
+        unit = mpmath.mpf(10) ** (mpmath.floor(mpmath.log10(max(lows))) - 5)
+        low = mpmath.mpf(mpmath.ceil(max(lows) / unit) * unit, prec=53)
+        high = min(int(min(highs) * 10**9), 10**9 - 1) / 10**9
+        if not (low < high and _hold(conditions, rounded, low, high)):
+            raise AssertionError(f"the gain {rounded} fails its own conditions")
+    return Gain(rounded, float(low), high, kind, infimum, deciding.condition, conditions)
+
+
+def _hold(conditions: Sequence[Condition], *values: Any) -> bool:
+    inequalities = [condition.inequality for condition in conditions]
+    return all(_function([GAIN, LOW, HIGH], inequalities)(*map(mpmath.mpf, values)))
+
+
+class _Curve:
+    """The gain that one condition needs, as a function of its threshold.
+
+    It falls and then rises. Thresholds are searched by the size of their logit, since they come
+    as close to 0 as 1 / states^rank.
+    """
+
+    def __init__(self, condition: Condition) -> None:
+        self.condition = condition
+        touching, parallel = condition.tangency
+        # Both equations are linear in H, and the second without H says where the curve turns.
+        drive, slope = touching.lhs.diff(GAIN), parallel.lhs.diff(GAIN)
+        self._needs = _function([condition.threshold], touching.rhs / drive)
+        turning = _function([condition.threshold], parallel.rhs * drive - touching.rhs * slope)
+        largest = _function([condition.threshold], condition.worst)(mpmath.mpf(1))
+        self._far = 40 + 2 * mpmath.log(1 + largest)
+        side = 1 if condition.is_high else -1
+        self._turn = _bisect(lambda size: side * turning(self._at(size)) > 0, 0, self._far)
+        self.infimum = self._needs(self._at(self._turn))
+
+    def _at(self, size: Any) -> Any:
+        return 1 / (1 + mpmath.exp(-size if self.condition.is_high else size))
+
+    def threshold(self, gain: float) -> Any:
+        """Nearly the strictest threshold at which this gain meets the condition."""
+        spared, end = gain - _MARGIN / 3, self._far if self.condition.is_high else gain
+        return self._at(_bisect(lambda size: self._needs(self._at(size)) > spared, self._turn, end))
+
+
+def _function(arguments: list[Any], expression: Any) -> Any:
+    return sympy.lambdify(arguments, expression, [{"Heaviside": _heaviside}, "mpmath"])
+
+
+def _heaviside(value: Any, at_zero: Any = 0.5) -> Any:
+    return int(value > 0) if value else at_zero
+
+
+def _bisect(is_past: Callable[[Any], bool], start: Any, end: Any) -> Any:
+    for _ in range(_BISECTIONS):
+        middle = mpmath.mpf(start + end) / 2
+        start, end = (start, middle) if is_past(middle) else (middle, end)
+    return end

@@ -1,0 +1,90 @@
+"""A gain for one automaton, from the fixpoint that proves nets."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from contextlib import suppress
+
+import numpy as np
+
+from automata.limits import MAX_RULES, MAX_STEPS
+from automata.machines import Machine
+from automata.machines.machine import as_automaton
+from bridge.encoding.conditions import LOW, conditions
+from bridge.encoding.gains import Gain, least_gain
+from bridge.encoding.weights import Encoding
+from bridge.proof.bounds import Boxes
+from bridge.proof.budget import Budget, Exhausted
+from bridge.proof.cells import whole_states
+from bridge.proof.fixpoint import Fixpoint
+from bridge.proof.product import Product
+
+_GRID = 100  # gains are tried in hundredths
+
+
+def tight_gain(automaton: Machine, *, max_rules: int = MAX_RULES) -> Gain:
+    """The least gain, to 0.01, at which boxes prove that the net has the right active states.
+
+    Where the reachable subsets are too many for that, the conditions decide, with the
+    automaton's own numbers of rules and final states. It is never above the sound gain.
+
+    >>> from automata import catalog
+    >>> tight_gain(catalog.get("parity")).gain
+    7.09
+    """
+    return Sufficiency(Encoding(as_automaton(automaton), max_rules)).least()
+
+
+def counted_gain(encoding: Encoding) -> Gain:
+    """A low unit hears of as many low products as one symbol has rules with its state as target."""
+    automaton, rules = encoding.automaton, encoding.rules
+    fan_in = Counter(
+        (symbol, rule[0]) for symbol, group in rules.by_symbol.items() for rule in group
+    )
+    terms = max(1, len(automaton.final), *fan_in.values())
+    rank = max(1, automaton.alphabet.max_rank)
+    return least_gain(conditions(rank, terms * LOW, len(automaton.final)), "tight")
+
+
+class Sufficiency:
+    """Which gains keep each unit on its own side of 1/2, and the answer right, on every tree."""
+
+    def __init__(self, encoding: Encoding) -> None:
+        self._encoding = encoding
+        budget = Budget(MAX_STEPS // 2)
+        self._product = Product(encoding.network(1), encoding.automaton, None, budget)
+
+    def at(self, gain: float) -> Gain | None:
+        """The thresholds, if this gain is shown to suffice."""
+        network, product = self._encoding.network(gain), self._product
+        if not product.is_complete:
+            return None
+        active = np.zeros((len(product.states), network.size), bool)
+        for row, state in zip(active, product.states):
+            row[list(state.active)] = True
+
+        def thresholds(boxes: Boxes) -> tuple[float, float]:
+            off, on = boxes.high[:-1][~active], boxes.low[:-1][active]
+            return float(off.max(initial=0)), float(on.min(initial=1))
+
+        def separates(boxes: Boxes) -> bool:
+            low, high = thresholds(boxes)
+            return low < 0.5 < high
+
+        with suppress(Exhausted):
+            fixpoint = Fixpoint(network, product, separates)
+            if boxes := fixpoint(whole_states(network, product), Budget(MAX_STEPS // 4)):
+                return Gain(gain, *thresholds(boxes), "tight")
+        return None
+
+    def least(self) -> Gain:
+        best = counted_gain(self._encoding)
+        failing, sufficient = 0, math.ceil(best.gain * _GRID)
+        while self._product.is_complete and sufficient - failing > 1:
+            middle = (failing + sufficient) // 2
+            if found := self.at(middle / _GRID):
+                best, sufficient = found, middle
+            else:
+                failing = middle
+        return best

@@ -1,0 +1,139 @@
+"""Verdicts, and certificates with their JSON files."""
+
+from __future__ import annotations
+
+import json
+import math
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from automata.errors import InputError, ParseError, excerpt
+from automata.files import PathLike, reading, write_atomically
+from automata.machines import DFSTA
+from automata.trees.symbols import UNDERSCORE
+from automata.trees.tree import Tree
+
+FORMAT = "tree-automata proof"
+VERSION = 1
+
+
+class Box(NamedTuple):
+    """The least and the greatest value of each neuron."""
+
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """Boxes that hold the net's state on every tree, for each state of the automaton and `domain`.
+
+    A state is named by a tree that reaches it, so renaming the automaton's states does no harm.
+    `network` is the net's fingerprint. Without a `domain`, all trees count.
+    """
+
+    network: str
+    states: tuple[tuple[Tree, tuple[Box, ...]], ...]
+    domain: DFSTA | None = None
+
+    @property
+    def box_count(self) -> int:
+        return sum(len(boxes) for _, boxes in self.states)
+
+    def save(self, path: PathLike) -> None:
+        """Write a versioned JSON file, atomically."""
+        document = {
+            "format": FORMAT,
+            "version": VERSION,
+            "network": self.network,
+            "domain": None if self.domain is None else _domain_fields(self.domain),
+            "states": [
+                {"tree": str(tree), "boxes": [box._asdict() for box in boxes]}
+                for tree, boxes in self.states
+            ],
+        }
+        write_atomically(path, json.dumps(document, indent=1) + "\n")
+
+    @classmethod
+    def load(cls, path: PathLike) -> Certificate:
+        """Read what `save` wrote. That says nothing of its truth, which is for `check_proof`."""
+        with reading(path) as text:
+            try:
+                return cls._of(json.loads(text))
+            except json.JSONDecodeError as error:
+                reason = f"this is not a certificate (JSON), or it is cut short: {error.msg}"
+                raise ParseError(reason, error.lineno, error.colno) from None
+            except InputError:
+                raise
+            except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+                reason = "this is not a certificate of tree-automata, or it is damaged"
+                raise ParseError(reason) from None
+
+    @classmethod
+    def _of(cls, document: Any) -> Certificate:
+        if document["format"] != FORMAT:
+            raise ValueError
+        if document["version"] != VERSION:
+            raise InputError(
+                f"the certificate has format version {excerpt(document['version'])}, and this "
+                f"release reads version {VERSION}; upgrade tree-automata"
+            )
+        states = tuple(
+            (_tree(state["tree"]), tuple(map(_box, state["boxes"]))) for state in document["states"]
+        )
+        domain = document["domain"]
+        return cls(str(document["network"]), states, None if domain is None else _domain(domain))
+
+    def __repr__(self) -> str:
+        return f"<Certificate: {self.box_count:,} boxes for {len(self.states):,} states>"
+
+
+@dataclass(frozen=True)
+class Proof:
+    """True when `verdict` is "proved". `reason` says in a line how it came about.
+
+    From `prove`, "proved" has a `certificate` and "refuted" a `witness`. From `check_proof`,
+    "refuted" is said of the certificate, and has no witness.
+    """
+
+    verdict: Literal["proved", "refuted", "unknown"]
+    reason: str
+    witness: Tree | None = field(default=None, repr=False)
+    certificate: Certificate | None = field(default=None, repr=False)
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+    def __str__(self) -> str:
+        return f"{self.verdict}: {self.reason}" + (f" {self.witness}" if self.witness else "")
+
+
+def _tree(term: Any) -> Tree:
+    if not isinstance(term, str):
+        raise TypeError
+    try:
+        return Tree.parse(term)
+    except ParseError as error:  # its line and column are the term's, not the file's
+        raise InputError(f"the tree {excerpt(term)} is not a term: {error.reason}") from None
+
+
+def _box(fields: Any) -> Box:
+    if not all(map(math.isfinite, [*fields["low"], *fields["high"]])):
+        raise ValueError
+    return Box(tuple(map(float, fields["low"])), tuple(map(float, fields["high"])))
+
+
+def _domain_fields(domain: DFSTA) -> dict[str, Any]:
+    """States by number; `null` is the label of a leaf whose data is an underscore."""
+    numbered = domain._as_rules()
+    rules = [
+        [None if symbol.name is UNDERSCORE else symbol.name, children, target]
+        for symbol, group in numbered.by_symbol.items()
+        for target, *children in group
+    ]
+    return {"rules": rules, "final": sorted(numbered.final)}
+
+
+def _domain(fields: Any) -> DFSTA:
+    rules = [(UNDERSCORE if f is None else f, tuple(below), q) for f, below, q in fields["rules"]]
+    return DFSTA(rules, fields["final"])

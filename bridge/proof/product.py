@@ -1,0 +1,164 @@
+"""The automaton and the domain run side by side: the states that a proof finds boxes for."""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from collections.abc import Hashable
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from automata.errors import InputError
+from automata.machines import DFSTA, Machine, TreeAutomaton
+from automata.machines.boolean import acceptors
+from automata.trees.forest import Indexes
+from automata.trees.symbols import EMPTY, Symbol
+from automata.trees.tree import Tree, make_tree
+from bridge.proof.budget import Budget, Exhausted
+from neural.activations import Array
+from neural.network import Network
+
+NO_CLASS, ANY_CLASS = -1, -2
+_RULE_STEPS = 400
+_SAMPLING_SHARE = 0.1
+
+
+class State(NamedTuple):
+    active: frozenset[int]  # the automaton's states
+    domain: int
+    is_frontier: bool  # the net's state is a parameter, which no activation bounds
+    is_foreign: bool  # the tree has a symbol that the net lacks, so the net has no state
+
+
+def require_same_kind(network: Network, automaton: TreeAutomaton) -> None:
+    if not isinstance(network, Network):
+        raise InputError(f"a proof needs a neural.Network, not a {type(network).__name__}")
+    if network.is_classifier != automaton.is_classifier:
+        net, other = ("a classifier", "an acceptor")[:: 1 if network.is_classifier else -1]
+        raise InputError(f"the net is {net} and the automaton is {other}, so they cannot be equal")
+
+
+def class_number(network: Network, answer: Hashable) -> int:
+    """Classes that read the same are the same: a file of samples makes "3" of the class 3."""
+    if answer in network.classes:
+        return network.classes.index(answer)
+    texts = [str(label) for label in network.classes]
+    return texts.index(str(answer)) if answer is not None and str(answer) in texts else NO_CLASS
+
+
+class Product:
+    """The reachable states, each with a small tree, and all rules between them.
+
+    `rules` has a row (target, children) for each rule that the net can follow, and `expected` the
+    number of the class that the net must give in each state. Trees that the net cannot read are
+    kept apart, in `foreign`. If the budget runs out, `is_complete` is false and the rules are a
+    sample, which still serves to refute.
+    """
+
+    def __init__(
+        self, network: Network, automaton: TreeAutomaton, on: Machine | None, budget: Budget
+    ) -> None:
+        require_same_kind(network, automaton)
+        self._network, self.automaton = network, automaton
+        if on is None:
+            self.domain = DFSTA.universal(network.alphabet | automaton.alphabet)
+        else:
+            self.domain = acceptors("a domain", on)[0].minimize()
+        self._domain = self.domain._as_rules()
+        self._scanned = 0 if isinstance(automaton, DFSTA) else automaton.rule_count
+        self._scanned //= max(1, len(automaton.states))
+        self._number: dict[State, int] = {}
+        self._states: list[State] = []
+        self._trees: list[Tree] = []
+        self._rows: dict[Symbol, list[tuple[int, ...]]] = defaultdict(list)
+        self.is_complete = False
+        with suppress(Exhausted):
+            self._explore(budget.part(budget.left * (1 - _SAMPLING_SHARE)))
+            self.is_complete = True
+        if not self.is_complete:
+            with suppress(Exhausted):
+                self._sample(budget)
+
+        readable = [i for i, state in enumerate(self._states) if not state.is_foreign]
+        self.states = [self._states[i] for i in readable]
+        self.trees = [self._trees[i] for i in readable]
+        self.foreign = [tree for q, tree in zip(self._states, self._trees) if q.is_foreign]
+        self.expected = np.array([self._expected(state) for state in self.states], np.intp)
+        number = np.full(len(self._states), -1)
+        number[readable] = np.arange(len(readable))
+        self.rules: dict[Symbol, Indexes] = {}
+        for symbol, group in self._rows.items():
+            rows = number[np.array(group)]
+            if (kept := rows[:, 0] >= 0).any():
+                self.rules[symbol] = rows[kept]
+
+    def _expected(self, state: State) -> int:
+        if state.domain not in self._domain.final:
+            return ANY_CLASS
+        return class_number(self._network, self.automaton._answer(state.active))
+
+    def _add(self, symbol: Symbol, domain: int, children: tuple[int, ...], budget: Budget) -> None:
+        below = [self._states[child] for child in children]
+        budget.spend(_RULE_STEPS + (len(below[0].active) * self._scanned if below else 0))
+        state = State(
+            self.automaton._step(symbol, tuple([child.active for child in below])),
+            domain,
+            symbol == EMPTY and self._network.frontier is not None,
+            symbol not in self._network.alphabet or any(child.is_foreign for child in below),
+        )
+        if state not in self._number:
+            self._number[state] = len(self._states)
+            self._states.append(state)
+            self._trees.append(make_tree(symbol.name, tuple([self._trees[c] for c in children])))
+        self._rows[symbol].append((self._number[state], *children))
+
+    def _explore(self, budget: Budget) -> None:
+        uses = defaultdict(list)
+        for symbol, group in self._domain.by_symbol.items():
+            for target, *children in group:
+                if not children:
+                    self._add(symbol, target, (), budget)
+                for position, child in enumerate(children):
+                    uses[child].append((symbol, target, children, position))
+        done: dict[int, list[int]] = defaultdict(list)
+        for number, state in enumerate(self._states):  # the list grows
+            done[state.domain].append(number)
+            for symbol, target, children, position in uses[state.domain]:
+                # Each tuple comes once: at the first place that holds its newest state.
+                choices = [done[child] for child in children]
+                choices[:position] = [[q for q in c if q != number] for c in choices[:position]]
+                choices[position] = [number]
+                for row in itertools.product(*choices):
+                    self._add(symbol, target, row, budget)
+
+    def _sample(self, budget: Budget) -> None:
+        """Exploring in order spends everything on the first few states; this reaches further."""
+        random = Random(0)
+        groups = [(symbol, group) for symbol, group in self._domain.by_symbol.items() if group]
+        members: dict[int, list[int]] = defaultdict(list)
+        listed = 0
+        while True:
+            for number in range(listed, len(self._states)):
+                members[self._states[number].domain].append(number)
+            listed = len(self._states)
+            symbol, group = random.choice(groups)
+            target, *children = random.choice(group)
+            budget.spend(_RULE_STEPS)
+            if all(members[child] for child in children):
+                row = tuple([random.choice(members[child]) for child in children])
+                self._add(symbol, target, row, budget)
+
+    def errors(self, network: Network, states: Indexes, points: Array) -> Indexes:
+        """The rows of `points` at which the net's class is not the one that `states` expect."""
+        scores, expected = network.scores(points), self.expected[states]
+        chosen = scores[:, 0] >= 0 if len(network.classes) == 2 else scores.argmax(axis=1)
+        return np.flatnonzero((chosen != expected) & (expected != ANY_CLASS))
+
+    def confirms(self, network: Network, tree: Tree) -> bool:
+        """Whether the tree is in the domain, and running both gives two answers."""
+        ours, theirs = network.classify(tree), self.automaton.classify(tree)
+        same = ours == theirs or class_number(network, ours) == class_number(network, theirs) >= 0
+        return not same and self.domain.accepts(tree)
