@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import count
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from neural.network import Network
 
 _INFLATION = 1e-6  # of a box's width; without it the iteration would only approach its limit
 _LEAST_INFLATION = 1e-12
+_MOST_SWEEPS = 520  # beside one for each cell; where boxes still creep, smaller cells do better
 _JUMPS = 1.0, 2.0, 0.25
 _SWEEPS_AFTER_JUMP = 6
 
@@ -42,7 +42,7 @@ class Fixpoint:
             start, start, np.array(is_computed) & (network.activation == "softmax")
         )
         changed = None
-        for sweep in count(1):
+        for sweep in range(1, _MOST_SWEEPS + len(cells.states)):
             if not self._is_acceptable(cells, boxes, budget):
                 return None
             boxes, changed = self._sweep(cells, boxes, changed, budget)
@@ -52,7 +52,7 @@ class Fixpoint:
                 if sweep >= 16 and (found := self._jump(cells, earlier, boxes, budget)):
                     return found
                 earlier = boxes
-        raise AssertionError("the budget ends the loop")
+        return None
 
     def _is_acceptable(self, cells: Cells, boxes: Boxes, budget: Budget) -> bool:
         budget.spend(3 * CALL + boxes.low.size * 4)
