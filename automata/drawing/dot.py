@@ -18,6 +18,7 @@ _FONT = {"fontname": "Times New Roman,", "fontsize": str(FONT_SIZE)}
 _BARE = 'BORDER="0" CELLSPACING="0" CELLPADDING="0"'
 _WIDEST_CIRCLE = 46
 _NUMBER_SIZE = 9
+_MANY_EDGES = 600
 _ROWS_IN_A_BLOCK = 40
 _ROW_HEIGHT = 18
 
@@ -116,6 +117,9 @@ def diagram_to_dot(diagram: Diagram, *, in_tex: bool = False) -> Any:
     )
     if diagram.kind == "graph":
         graph.graph_attr.update(rankdir="BT", nodesep="0.25", ranksep="0.3")
+        if sum(len(panel.edges) for panel in diagram.panels) > _MANY_EDGES:
+            # At full effort, a dense graph of this size takes Graphviz minutes.
+            graph.graph_attr.update(nslimit="1", mclimit="0.1", splines="line")
     if diagram.kind == "tree":
         graph.graph_attr.update({"class": "tree", "ordering": "out", "splines": "line"})
         graph.edge_attr.update(tailport="s", headport="n")

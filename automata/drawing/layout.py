@@ -18,6 +18,7 @@ Points: TypeAlias = NDArray[np.float64]
 _LABEL_SIZE = re.compile(r'WIDTH="(\d+)" HEIGHT="(\d+)"')
 _REACH = 45  # how far, in points, a label may move
 _ENOUGH_ROOM = 7
+_CROWD = 1_000  # points of other lines near a label; in a tangle, a sample of them has to do
 
 
 class Spline(NamedTuple):
@@ -114,14 +115,43 @@ def _place_tree(graph: Any) -> None:
 
 def _gaps(centres: Points, half: Points, boxes: Points) -> Points:
     """From a box at each of `centres` to the nearest of `boxes`: rows of x, y and half sizes."""
-    apart = np.abs(centres[:, None] - boxes[:, :2]) - half - boxes[:, 2:]
-    gaps = np.linalg.norm(np.maximum(apart, 0), axis=2) + np.minimum(apart.max(axis=2), 0)
+    across, up = (
+        np.abs(centres[:, None, axis] - boxes[:, axis]) - (half[axis] + boxes[:, axis + 2])
+        for axis in (0, 1)
+    )
+    overlap = np.minimum(np.maximum(across, up), 0)
+    gaps = np.sqrt(across.clip(0) ** 2 + up.clip(0) ** 2) + overlap
     nearest: Points = gaps.min(axis=1, initial=_ENOUGH_ROOM)
     return nearest
 
 
-def _boxes(points: Points, half: float) -> Points:
-    return np.hstack([points, np.full_like(points, half)])
+def _within(boxes: Points, centre: Points, half: Points) -> NDArray[np.bool_]:
+    across, up = (np.abs(boxes[:, axis] - centre[axis]) - boxes[:, axis + 2] for axis in (0, 1))
+    within: NDArray[np.bool_] = (across < half[0]) & (up < half[1])
+    return within
+
+
+def _solids(graph: Any, splines: list[Spline]) -> Points:
+    """The nodes and the arrowheads, as boxes."""
+    boxes = [
+        [*point(node.attr["pos"]), 36 * float(node.attr["width"]), 36 * float(node.attr["height"])]
+        for node in graph.nodes()
+    ]
+    for controls, start, end in splines:
+        for tip, base in (start, controls[0]), (end, controls[-1]):
+            if tip is not None:
+                boxes.append([*(tip + 2 * base) / 3, 3.5, 3.5])
+    return np.array(boxes)
+
+
+def _beside(curve: Points, half: Points, home: Points) -> Points:
+    """`home`, and the places near it where a label would just clear the curve."""
+    along = np.gradient(curve, axis=0)
+    normals = along[:, ::-1] * [1, -1] / np.linalg.norm(along, axis=1)[:, None].clip(1e-9)
+    offsets = normals * (np.abs(normals) @ half + 1.6)[:, None]
+    places = np.vstack([(curve + offsets)[::2], (curve - offsets)[::2], home])
+    near: Points = places[np.linalg.norm(places - home, axis=1) <= _REACH]
+    return near
 
 
 def _place_labels(graph: Any) -> None:
@@ -131,36 +161,34 @@ def _place_labels(graph: Any) -> None:
     """
     edges = [edge for edge in graph.edges() if edge.attr.get("pos")]
     sizes = [_LABEL_SIZE.search(edge.attr.get("label") or "") for edge in edges]
-    if not any(sizes):
+    halves = {n: np.array(size.groups(), float) / 2 for n, size in enumerate(sizes) if size}
+    if not halves:
         return
     splines = list(map(spline, edges))
     curves = [curve.traced() for curve in splines]
-    fixed = [
-        [*point(node.attr["pos"]), 36 * float(node.attr["width"]), 36 * float(node.attr["height"])]
-        for node in graph.nodes()
-    ]
-    for controls, start, end in splines:
-        for tip, base in (start, controls[0]), (end, controls[-1]):
-            if tip is not None:
-                fixed.append([*(tip + 2 * base) / 3, 3.5, 3.5])
-    obstacles = np.vstack([*(_boxes(curve, 0.5) for curve in curves), fixed])
-    owners = np.repeat(np.arange(len(curves) + 1), [*map(len, curves), len(fixed)])
+    solids = _solids(graph, splines)
+    # Every line as small boxes, each with its edge's number, from left to right.
+    dots = np.vstack(
+        [np.hstack([c, np.tile([0.5, 0.5, n], (len(c), 1))]) for n, c in enumerate(curves)]
+    )
+    dots = dots[dots[:, 0].argsort(kind="stable")]
+    lefts = dots[:, 0].copy()
 
-    labelled = {n: np.array(size.groups(), float) / 2 for n, size in enumerate(sizes) if size}
-    labels = np.array([[*point(edges[n].attr["lp"]), *half] for n, half in labelled.items()])
-    for row, (number, half) in enumerate(labelled.items()):
-        home, curve = labels[row, :2], curves[number]
-        along = np.gradient(curve, axis=0)
-        normals = along[:, ::-1] * [1, -1] / np.linalg.norm(along, axis=1)[:, None].clip(1e-9)
-        offsets = normals * (np.abs(normals) @ half + 1)[:, None]
-        places = np.vstack([(curve + offsets)[::2], (curve - offsets)[::2], home])
-        places = places[np.linalg.norm(places - home, axis=1) <= _REACH]
-        near = (np.abs(obstacles[:, :2] - home) - obstacles[:, 2:] < half + 2 * _REACH).all(axis=1)
-        others = np.vstack([obstacles[near & (owners != number)], np.delete(labels, row, axis=0)])
-        to_own = _gaps(places, half, obstacles[near & (owners == number)])
+    labels = np.array([[*point(edges[n].attr["lp"]), *half] for n, half in halves.items()])
+    for row, (number, half) in enumerate(halves.items()):
+        home, window = labels[row, :2], half + _REACH + _ENOUGH_ROOM
+        places = _beside(curves[number], half, home)
+        strip = dots[slice(*lefts.searchsorted([home[0] - window[0], home[0] + window[0]]))]
+        near = strip[_within(strip, home, window)]
+        own, lines = near[near[:, 4] == number], near[near[:, 4] != number, :4]
+        boxes = np.vstack([solids, np.delete(labels, row, axis=0)])
+        others = np.vstack(
+            [lines[:: 1 + len(lines) // _CROWD], boxes[_within(boxes, home, window)]]
+        )
+        to_own = _gaps(places, half, own)
         score = (
-            np.minimum(_gaps(places, half, others), np.where(to_own < 0, to_own, np.inf))
-            - np.maximum(to_own - 1, 0)
+            np.minimum(_gaps(places, half, others), np.where(to_own < 0.8, to_own, np.inf))
+            - np.maximum(to_own - 1.6, 0)
             - 0.04 * np.linalg.norm(places - home, axis=1)
         )
         labels[row, :2] = places[score.round(3).argmax()]

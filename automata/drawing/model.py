@@ -70,17 +70,21 @@ class Sheet:
     notes: list[Text]
 
     def shelves(self, width: float, *, in_tex: bool = False) -> list[list[Grid]]:
-        """The grids in their order, as many to a line as fit in `width` points."""
-        shelves: list[list[Grid]] = []
-        used = 0.0
-        for grid in self.grids:
-            needed = grid.width(in_tex=in_tex)
-            if not shelves or used + needed > width:
-                shelves.append([])
-                used = 0
-            shelves[-1].append(grid)
-            used += needed + 12
-        return shelves
+        """The grids in their order, on as few lines of `width` points as they need, and evenly."""
+        sizes = [grid.width(in_tex=in_tex) for grid in self.grids]
+
+        def filled(room: float) -> list[list[Grid]]:
+            shelves: list[list[Grid]] = []
+            used = 0.0
+            for grid, size in zip(self.grids, sizes):
+                if not shelves or used + size > room:
+                    shelves.append([])
+                    used = 0
+                shelves[-1].append(grid)
+                used += size + 12
+            return shelves
+
+        return min((filled(width * share / 20) for share in range(10, 21)), key=len)
 
 
 Figure: TypeAlias = Diagram | Sheet

@@ -16,6 +16,7 @@ from automata.errors import InputError, excerpt
 from automata.trees.forest import Forest, as_forest
 from automata.trees.samples import Samples, class_order, is_acceptance
 from automata.trees.tree import Tree
+from bridge.extraction.result import Extraction, as_dfsta
 from bridge.plots import geometry
 from bridge.plots.axes import given_or_new, legend_above
 from neural.activations import Array
@@ -23,7 +24,6 @@ from neural.models import TreeModel, model_outputs, model_states
 from neural.network import Network, generator
 
 if TYPE_CHECKING:
-    from bridge.extraction import Extraction
     from bridge.proof.certificate import Proof
 
 _DRAWN_STATES = 2000
@@ -62,6 +62,7 @@ def state_space(
     extraction: Extraction | None = None,
     *,
     proof: Proof | None = None,
+    minimal: bool = False,
     labels: Mapping[str, str] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
@@ -69,7 +70,8 @@ def state_space(
 
     An `extraction` adds its centroids, their states' names and their regions, shaded where they
     accept; above two neurons a region is the outline of its projected states. A `proof` adds its
-    boxes. `labels` gives states other names, and one written `$...$` is maths.
+    boxes. The names are those of the extraction's FRA or, with `minimal`, of its minimal
+    automaton. `labels` gives them other texts, and one written `$...$` is maths.
     """
     forest = trees.forest if isinstance(trees, Samples) else as_forest(trees)
     states = model_states(model, forest)
@@ -78,7 +80,7 @@ def state_space(
         raise InputError("there are no states to plot: give 1 tree or more")
     if extraction is not None and extraction.centroids.shape[1] != states.shape[1]:
         raise InputError("the extraction is from another model: their numbers of neurons differ")
-    names = _names(extraction, labels or {})
+    names = _names(region_names(extraction, minimal) if extraction else [], labels or {})
     plane = _Plane(states)
     boxes = _boxes(model, proof, plane)
     centroids = plane(extraction.centroids) if extraction else np.empty((0, 2))
@@ -112,8 +114,16 @@ def state_space(
     return ax
 
 
-def _names(extraction: Extraction | None, labels: Mapping[str, str]) -> list[str]:
-    states = extraction.region_states if extraction else []
+def region_names(extraction: Extraction, minimal: bool) -> list[str]:
+    """The minimal automaton has no state for the sink, nor for a region that no tree reaches."""
+    if not minimal:
+        return extraction.region_states
+    origins = as_dfsta(extraction._resolved, extraction.automaton.alphabet).minimize().origins
+    merged = {old: f"q{new}" for new, olds in origins.items() for old in olds}
+    return [merged.get(state, "none") for state in extraction.region_states]
+
+
+def _names(states: list[str], labels: Mapping[str, str]) -> list[str]:
     for key in sorted(labels.keys() - set(states), key=str):
         raise InputError(f"there is no region of a state {excerpt(key)} to label")
     texts = [labels.get(state, state) for state in states]

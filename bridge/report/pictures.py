@@ -18,9 +18,9 @@ from automata.drawing.images import svg
 from automata.errors import LimitError
 from automata.trees.forest import Forest
 from automata.trees.samples import Samples
-from bridge.extraction.result import Extraction, as_dfsta
 from bridge.learning.result import Learned
 from bridge.plots import STYLE, cluster_errors, state_space, training_curves
+from bridge.plots.states import region_names
 from neural.network import generator
 
 _PLOTTED_TREES = 500
@@ -51,27 +51,19 @@ def _plot(draw: Callable[..., object], height: float, caption: str) -> Plot:
     return Plot(f"data:image/svg+xml;base64,{base64.b64encode(file.getvalue()).decode()}", caption)
 
 
-def region_names(extraction: Extraction) -> dict[str, str]:
-    """Each region under the name that its state has in the minimal automaton."""
-    minimal = as_dfsta(extraction._resolved, extraction.automaton.alphabet).minimize()
-    merged = {str(old): f"q{new}" for new, olds in minimal.origins.items() for old in olds}
-    return {state: merged.get(state, "none") for state in extraction.region_states}
-
-
 def state_plots(result: Learned, samples: Samples) -> list[Plot]:
     extraction = result.extraction
     trees = samples.forest.select(generator(0).permutation(len(samples))[:_PLOTTED_TREES])
     if not trees.alphabet <= result.network.alphabet:  # the nets may not have seen every sample
         trees = Forest(tree for tree in trees if tree.alphabet <= result.network.alphabet)
-    names = region_names(extraction)
     caption = (
         f"The trained net’s states at the nodes of {len(trees):,} samples, marked by its answer "
         "there. Each region is named after its state in the automaton above."
     )
-    if "none" in names.values():
+    if "none" in region_names(extraction, minimal=True):
         caption += " “none” is the hidden sink, or a region that no tree reaches."
     proof = None if result.hardened else result.proof
-    trained = partial(state_space, extraction.model, trees, extraction, proof=proof, labels=names)
+    trained = partial(state_space, extraction.model, trees, extraction, proof=proof, minimal=True)
     plots = [_plot(trained, 3.7, caption)]
     if result.hardened:
         caption = "The same nodes in the hardened net, which the proof is about."
