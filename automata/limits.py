@@ -11,6 +11,8 @@ MAX_RULES = 5_000_000
 MAX_WEIGHTS = 50_000_000
 MAX_DRAWN_RULES = 500
 MAX_STEPS = 200_000_000
+MAX_HEIGHT = 1_000
+MAX_CLUSTERS = 100
 
 
 def check_limit(amount: int, limit: int, what: str, option: str, advice: str = "") -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from automata.errors import InputError, LimitError, excerpt
-from automata.limits import MAX_RULES
+from automata.limits import MAX_CLUSTERS, MAX_RULES
 from automata.machines import Machine, TreeAutomaton
 from automata.machines.boolean import acceptors
 from automata.trees.forest import Forest, Indexes, as_forest
@@ -21,8 +21,6 @@ from bridge.extraction.result import Extraction, as_dfsta
 from neural.architecture import check_choice
 from neural.models import TreeModel, check_model, model_outputs, model_states
 from neural.network import Network
-
-MAX_CLUSTERS = 100
 
 
 def extract(

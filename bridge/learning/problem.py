@@ -15,7 +15,6 @@ from automata.trees.samples import Samples
 from bridge.learning import scoring
 from neural.network import generator
 
-MAX_HEIGHT = 1000
 _TRAINED_TREES = 50_000
 _CLUSTERED_TREES = 1500
 _EVIDENCE = 6  # distinct trees for each bit of an automaton
@@ -69,7 +68,7 @@ class Problem:
         return table + scoring.error_bits(errors, len(self.samples), classes)
 
     def language_bits(self, automaton: DFSTA, errors: int) -> float:
-        """`bits` for a minimal automaton. What it does outside the domain earns and costs nothing."""
+        """`bits` for a minimal automaton. What it does outside the domain does not count."""
         if self.domain is not None and not automaton.is_classifier:
             automaton = (automaton & self.domain).minimize()
         states = automaton.run_forest(self.samples.forest)

@@ -11,12 +11,12 @@ from itertools import islice
 from joblib import Parallel, delayed, effective_n_jobs
 
 from automata.errors import InputError
-from automata.limits import MAX_WEIGHTS
+from automata.limits import MAX_HEIGHT, MAX_WEIGHTS
 from automata.machines import Machine, equal
 from automata.trees.samples import Samples
 from bridge.extraction.algorithms import checked_domain
 from bridge.learning.attempt import Attempt, Outcome, attempt
-from bridge.learning.problem import MAX_HEIGHT, Problem
+from bridge.learning.problem import Problem
 from bridge.learning.result import Learned, counted
 from bridge.learning.settings import SMALL, Choices, Settings, ladder
 from neural.network import generator

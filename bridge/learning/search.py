@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from bridge.learning.problem import Problem
 from neural.network import Network
 
 _FILLED_ENTRIES = 100_000
-_TOLERANCES = 0, 3, 12  # the further samples that one merge may get wrong
+_TOLERANCES = 0, 6  # the further samples that one merge may get wrong
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,13 @@ class Candidate:
     bits: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Draft:
     """A table with open don't-cares, and what it would cost as it is."""
 
     table: Quantized
     observed: Quantized
+    roots: Indexes
     errors: int
     bits: float
 
@@ -44,19 +46,21 @@ def best_candidate(problem: Problem, net: Network, clusters: int | None, seed: i
     forest, classes = problem.samples.forest, problem.samples.classes
     cloud = StateCloud(problem.clustered, net.states(problem.clustered), net.frontier, seed)
     errors: dict[int, int] = {}
-    plain, merged = [], []
+    plain = []
     for count in [clusters] if clusters else _cluster_counts(net, len(cloud.points)):
         quantized = Quantized.of(net, cloud.centroids(count))
         observed, states = quantized.renumbered(quantized.run(forest))
-        votes = tally(states[forest.roots], problem.targets, observed.size)
         plain.append(_draft(problem, observed, observed, states[forest.roots]))
         errors[observed.size] = plain[-1].errors
-        if plain[-1].errors <= min(errors.values()) * 1.05:
-            for tolerance in _TOLERANCES if plain[-1].errors > problem.unavoidable else [0]:
-                joined, image = observed.merged(votes, classes, tolerance)
-                merged.append(_draft(problem, joined, observed, image[states[forest.roots]]))
         if plain[-1].errors <= problem.unavoidable:
             break
+    # Merging is the slow part. It pays on the shortest table, and on the most accurate.
+    merged = []
+    for draft in dict.fromkeys(min(plain, key=attrgetter(key)) for key in ("bits", "errors")):
+        votes = tally(draft.roots, problem.targets, draft.table.size)
+        for tolerance in _TOLERANCES if draft.errors > problem.unavoidable else [0]:
+            joined, image = draft.table.merged(votes, classes, tolerance)
+            merged.append(_draft(problem, joined, draft.table, image[draft.roots]))
     finalists = {"net": plain, "merge": merged}  # in a tie, the net's own answers win
     return min(
         (
@@ -82,7 +86,7 @@ def _draft(problem: Problem, table: Quantized, observed: Quantized, roots: Index
     given = np.array([number[output] for output in table.outputs])
     errors = int((given[roots] != problem.targets).sum())
     bits = problem.bits(len(set(table.table.values())), len(table.table), errors)
-    return _Draft(table, observed, errors, bits)
+    return _Draft(table, observed, roots, errors, bits)
 
 
 def _finished(

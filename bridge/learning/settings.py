@@ -16,9 +16,19 @@ from neural.training import BATCH_SIZE, RATES, checked_rates, feature_count
 
 SMALL = 600  # samples; up to here all go into every step, and restarts are many and short
 
-_SIZES_FOR_FEW = [2, 3, 2, 4, 2, 3, 4, 6, 3, 4, 6, 8, 4, 6, 8, 12]
-_SIZES_FOR_MANY = [4, 6, 8, 12, 12, 16, 24, 24, 32, 40, 40, 40]
-_FEATURES_IN_A_STEP = 4_000_000
+_FOR_FEW = [
+    *[("sigmoid", 4), ("softmax", 2), ("sigmoid", 2), ("sigmoid", 4), ("softmax", 3)],
+    *[("sigmoid", 3), ("softmax", 2), ("tanh", 6), ("sigmoid", 6), ("softmax", 4)],
+    *[("sigmoid", 4), ("tanh", 8), ("sigmoid", 8), ("softmax", 8), ("tanh", 12), ("sigmoid", 12)],
+]
+_FOR_MANY = [
+    *[("softmax", 4), ("tanh", 8), ("sigmoid", 8), ("tanh", 12), ("sigmoid", 16), ("softmax", 16)],
+    *[("tanh", 16), ("sigmoid", 24), ("softmax", 32), ("tanh", 24), ("softmax", 40)],
+    ("sigmoid", 40),
+]
+_DECAY_FOR_FEW = {"sigmoid": 1e-4, "softmax": 3e-4, "tanh": 1e-3}
+_FEATURES = 100  # for each node: what any attempt may spend
+_WEIGHTS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -63,20 +73,19 @@ class Choices:
 def ladder(samples: Samples, choices: Choices, restarts: int | None) -> Iterator[Settings]:
     """Nets of growing size. No activation wins everywhere, so they take turns."""
     few = len(samples) <= SMALL
-    sizes = _SIZES_FOR_FEW if few else _SIZES_FOR_MANY
-    activations = cycle(["sigmoid", "softmax", "tanh"] if few else ["softmax", "tanh", "sigmoid"])
-    cells = cycle(_cells(samples))
-    for size in islice(cycle(sizes), restarts or len(sizes)):
+    nets, cells = _FOR_FEW if few else _FOR_MANY, cycle(_cells(samples))
+    for activation, size in islice(cycle(nets), restarts or len(nets)):
         size = choices.size or max(size, len(samples.classes))
-        activation, cell = choices.activation or next(activations), choices.cell or next(cells)
+        activation, cell = choices.activation or activation, choices.cell or next(cells)
         batch_size = choices.batch_size or (len(samples) if few else BATCH_SIZE)
-        affordable = _affordable_size(samples, cell, size, batch_size)
+        affordable = _affordable_size(samples, cell, size)
         if choices.size is None and affordable >= min(size, max(2, len(samples.classes))):
             size = affordable
         elif affordable < size and choices.cell is None:
             cell = "first-order"
-        steps = 700 if few else 1000 + 75 * size
-        settings = Settings(cell, activation, size, 0, steps, *RATES[activation], batch_size)
+        rate, decay = RATES[activation]
+        steps, decay = (500, _DECAY_FOR_FEW[activation]) if few else (1000 + 75 * size, decay)
+        settings = Settings(cell, activation, size, 0, steps, rate, decay, batch_size)
         fixed = {field.name: getattr(choices, field.name) for field in fields(choices)}
         yield replace(settings, **{name: v for name, v in fixed.items() if v is not None})
 
@@ -88,20 +97,19 @@ def _cells(samples: Samples) -> list[str]:
     if EMPTY not in alphabet or max(ranks.values()) == 1:
         return ["high-order"]
     if alphabet.max_rank > 3:
-        return ["first-order", "first-order", "frontier", "first-order"]
-    return ["frontier", "high-order"]
+        return ["first-order"] * 5 + ["frontier", "high-order"]
+    return ["frontier"] * 3 + ["high-order"]
 
 
-def _affordable_size(samples: Samples, cell: str, size: int, batch_size: int) -> int:
-    """Products of states grow as size^rank, so at a high rank a net has to be small."""
-    share = min(1.0, batch_size / len(samples))
-    while size > 1:
+def _affordable_size(samples: Samples, cell: str, wanted: int) -> int:
+    """Products of states grow as size^rank, so at a high rank a net has to be smaller."""
+    forest = samples.forest
+    for size in range(wanted, 1, -1):
         shape = Architecture(samples.alphabet, samples.classes, size, cell)
-        cost = max(feature_count(shape, samples.forest), shape.dense_weight_count / share)
-        if cost <= _FEATURES_IN_A_STEP / share:
-            break
-        size -= 1
-    return size
+        cheap = feature_count(shape, forest) <= max(2 * wanted**2, _FEATURES) * forest.node_count
+        if cheap and shape.dense_weight_count <= _WEIGHTS:
+            return size
+    return 1
 
 
 def net_alphabet(samples: Samples, cell: str, domain: TreeAutomaton | None) -> Alphabet:

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from threadpoolctl import threadpool_limits
 
 from automata.errors import InputError
-from automata.limits import MAX_WEIGHTS
+from automata.limits import MAX_HEIGHT, MAX_WEIGHTS
 from automata.trees.samples import Samples
 from bridge.learning.attempt import training_rounds
-from bridge.learning.problem import MAX_HEIGHT, Problem
+from bridge.learning.problem import Problem
 from bridge.learning.settings import Choices, ladder
 from neural.network import Network, generator
 

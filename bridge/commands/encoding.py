@@ -1,0 +1,102 @@
+"""The commands `encode` and `gain`."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from automata.cli import options as o
+from automata.cli import streams
+from automata.errors import InputError
+from automata.limits import MAX_RULES
+
+
+def encode(
+    path: o.Automaton,
+    output: o.Output = None,
+    gain: Annotated[
+        str,
+        typer.Option(
+            "--gain",
+            metavar="H",
+            help="A number; sound (for any automaton of this size), tight (for this one), "
+            "published, or threshold (for threshold units).",
+        ),
+    ] = "sound",
+    as_json: o.Json = False,
+    source: o.From = None,
+    max_rules: o.MaxRules = MAX_RULES,
+    timeout: o.Timeout = None,
+) -> None:
+    """Compile an automaton into a net, with a neuron for each state.
+
+    Example:
+      treeauto encode a.tmb -o net.npz --gain tight
+    """
+    from bridge.encoding.encoder import chosen_gain
+    from bridge.encoding.weights import Encoding
+
+    if output is None or output == "-":
+        raise InputError("a net is a binary file; name it with -o NET")
+    asked: str | float = gain
+    with suppress(ValueError):
+        asked = float(gain)
+    encoding = Encoding(streams.read_automaton(path, source), max_rules)
+    value, doubt = chosen_gain(encoding, asked)
+    if doubt:
+        streams.say(f"warning: {doubt}")
+    network = encoding.network(value)
+    network.save(output)
+    facts = {
+        "neurons": network.size,
+        "parameters": network.parameter_count,
+        "gain": None if value == math.inf else value,
+        "sufficient": doubt is None,
+    }
+    if as_json:
+        streams.report(facts, as_json)
+    else:
+        units = "threshold units" if value == math.inf else f"sigmoid units at gain {value:g}"
+        streams.say(f"wrote {output}: {network.size:,} {units}")
+
+
+def gain(
+    states: Annotated[int, typer.Option("--states", metavar="N", help="The number of states.")],
+    rank: Annotated[int, typer.Option("--rank", metavar="M", help="The highest rank.")],
+    published: Annotated[
+        bool, typer.Option("--published", help="The paper's gain, too low above rank 1.")
+    ] = False,
+    latex: Annotated[bool, typer.Option("--latex", help="Give the conditions as LaTeX.")] = False,
+    as_json: o.Json = False,
+    output: o.Output = None,
+) -> None:
+    """Print the gain that suffices to encode any automaton of this size.
+
+    Units that are off stay at or below `low`, and those that are on at or above `high`.
+
+    Example:
+      treeauto gain --states 4 --rank 2
+    """
+    from bridge.encoding import gains
+
+    found = gains.gain(states, rank, published=published)
+    assert found.decided_by is not None
+    texts = [c.latex() if latex else str(c) for c in found.conditions]
+    facts: dict[str, object] = {
+        "gain": found.gain,
+        "low": found.low,
+        "high": found.high,
+        "infimum": found.infimum,
+        "decided_by": found.decided_by.equation,
+    }
+    if as_json:
+        facts["conditions"] = texts
+    else:
+        facts |= {"infimum": f"{found.infimum:.6f}", "decided_by": f"({facts['decided_by']})"}
+        facts["conditions"] = ("\n" + " " * len("conditions  ")).join(texts)
+    if published and states > 1 and rank > 1:
+        streams.say("warning: above rank 1 the published gain does not suffice for every automaton")
+    streams.report(facts, as_json, output=output)

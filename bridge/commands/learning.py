@@ -1,0 +1,196 @@
+"""The command `learn`."""
+
+from __future__ import annotations
+
+import shlex
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from automata.cli import options as o
+from automata.cli import streams
+from automata.errors import InputError
+from automata.formats import write_samples
+from automata.limits import MAX_HEIGHT, MAX_RULES, MAX_WEIGHTS
+from automata.machines import TreeAutomaton, Verdict, equal
+from automata.trees.samples import Samples, is_acceptance
+from bridge.commands import options as n
+
+if TYPE_CHECKING:
+    from bridge.learning import Learned
+
+_LISTED_SUSPECTS = 10
+_INTERRUPTED = 130
+
+
+def learn(
+    context: typer.Context,
+    path: o.SamplesFile,
+    output: o.Output = None,
+    truth: Annotated[
+        str | None, typer.Option(metavar="A", help="Compare the result with this automaton.")
+    ] = None,
+    on: o.On = None,
+    net: Annotated[str | None, n.file_option("--net", "NET", "Also save the net.")] = None,
+    prove: Annotated[
+        bool, typer.Option("--prove", help="Harden the net until it provably equals the result.")
+    ] = False,
+    proof: Annotated[
+        str | None, n.file_option("--proof", "FILE", "Prove, and save the certificate.")
+    ] = None,
+    report: Annotated[str | None, n.file_option("--report", "HTML", "Explain the run.")] = None,
+    suspects: Annotated[
+        str | None, n.file_option("--suspects", "FILE", "Save the contradicted samples.")
+    ] = None,
+    seed: o.Seed = 0,
+    jobs: n.Jobs = 1,
+    restarts: Annotated[int | None, typer.Option(metavar="N", help="Most nets to try.")] = None,
+    cell: n.Cell = None,
+    activation: n.Activation = None,
+    size: n.Size = None,
+    hidden: n.Hidden = None,
+    steps: n.Steps = None,
+    rate: n.Rate = None,
+    decay: n.Decay = None,
+    batch_size: n.BatchSize = None,
+    clusters: n.Clusters = None,
+    as_json: o.Json = False,
+    source: o.From = None,
+    to: o.To = None,
+    max_height: n.MaxHeight = MAX_HEIGHT,
+    max_rules: o.MaxRules = MAX_RULES,
+    max_weights: n.MaxWeights = MAX_WEIGHTS,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Stop with the best result so far.")
+    ] = None,
+) -> None:
+    """Learn an automaton from labelled trees: train nets, extract, minimize.
+
+    The best automaton is always written, after Ctrl-C too. The exit code is 1 if it differs from
+    --truth, which never guides the search, and 3 if the budget ran out or --prove found no proof.
+
+    Example:
+      treeauto learn train.tsv -o learned.tmb --truth truth.tmb --report run.html
+    """
+    from bridge import learning
+
+    streams.one_standard_input(path, truth, on)
+    n.check_report_target(as_json, output)
+    to, net = streams.output_format(output, to), net and n.net_file(net, "--net")
+    domain, expected = streams.read_domain(on), streams.read_domain(truth)
+    samples = streams.read_training_set(path, source)
+    if expected is not None:
+        samples = _beside(samples, expected)
+    n.check_storable(not is_acceptance(samples.classes), to)
+    with n.progress_bar() as progress:
+        result = learning.learn(
+            samples,
+            on=domain,
+            seed=seed,
+            prove=prove or proof is not None,
+            restarts=restarts,
+            jobs=jobs,
+            timeout=timeout,
+            cell=cell,
+            activation=activation,
+            size=size,
+            hidden=hidden,
+            steps=steps,
+            rate=rate,
+            decay=decay,
+            batch_size=batch_size,
+            clusters=clusters,
+            max_height=max_height,
+            max_weights=max_weights,
+            progress=progress,
+        )
+    streams.emit_automaton(result.automaton, output, to, max_rules)
+    if net:
+        result.network.save(net)
+    if proof and result.proof and result.proof.certificate:
+        result.proof.certificate.save(proof)
+    if suspects:
+        write_samples(samples.select(result.suspects), suspects)
+    verdict = None if expected is None else equal(result.automaton, expected, on=domain)
+    if expected is not None and not verdict:
+        verdict = equal(result.automaton, expected, on=domain, smallest=True)
+    _explain(result, samples, verdict, net)
+    if report:
+        from bridge.report import write_report
+
+        write_report(result, samples, report, truth_verdict=verdict, command=_command(context))
+    if as_json:
+        streams.report(_facts(result, verdict), as_json)
+    if result.stop_reason == "interrupted":
+        raise typer.Exit(_INTERRUPTED)
+    if verdict is not None and not verdict:
+        raise typer.Exit(o.NO)
+    if result.exhausted or (result.proof is not None and result.proof.verdict != "proved"):
+        raise typer.Exit(o.UNKNOWN)
+
+
+def _beside(samples: Samples, truth: TreeAutomaton) -> Samples:
+    """The samples with their labels spelled as the truth's are: 0 and 1 may be classes."""
+    if not truth.is_classifier:
+        if not is_acceptance(samples.classes):
+            raise InputError("the labels are classes, but --truth only accepts or rejects")
+        return samples
+    spelled = {str(label): label for label in truth.classes}
+    texts = [str(int(label) if isinstance(label, bool) else label) for label in samples.labels]
+    if is_acceptance(samples.classes) and not set(texts) <= spelled.keys():
+        raise InputError("the labels accept or reject, but --truth is a classifier")
+    return Samples(samples.forest, map(spelled.get, texts, samples.labels))
+
+
+def _explain(result: Learned, samples: Samples, verdict: Verdict | None, net: str | None) -> None:
+    streams.say(str(result))
+    if result.suspects and not result.exhausted:
+        listed = result.suspects[:_LISTED_SUSPECTS]
+        streams.say("suspects:")
+        for index, (tree, label) in zip(listed, samples.select(listed)):
+            text = str(tree)
+            shown = text if len(text) <= 70 else f"{text[:67]}..."
+            streams.say(f"  sample {index + 1}, labelled {streams.answer_text(label)}: {shown}")
+        if more := len(result.suspects) - len(listed):
+            streams.say(f"  and {more:,} more; --suspects FILE saves them all")
+    if result.proof is not None:
+        if result.hardened:
+            where = f"{net} holds the hardened one" if net else "--net NET saves it"
+            streams.say(f"hardened the net for the proof; {where}")
+        streams.say(f"net against automaton: {result.proof}")
+    if verdict:
+        streams.say("the automaton equals the truth")
+    elif verdict is not None:
+        answers = map(streams.answer_text, verdict.outputs or ())
+        streams.say(
+            "the automaton differs from the truth on {}: {} against {}".format(
+                verdict.witness, *answers
+            )
+        )
+
+
+def _facts(result: Learned, verdict: Verdict | None) -> dict[str, object]:
+    return {
+        "states": len(result.automaton.states),
+        "clusters": result.extraction.clusters,
+        "stop_reason": result.stop_reason,
+        "restarts": len(result.attempts),
+        "settings": asdict(result.settings),
+        "seed": result.seed,
+        "suspects": [index + 1 for index in result.suspects],
+        "holds": None if verdict is None else verdict.holds,
+        "witness": None if verdict is None else verdict.witness,
+        "verdict": None if result.proof is None else result.proof.verdict,
+        "hardened": result.hardened,
+    }
+
+
+def _command(context: typer.Context) -> str:
+    """The command line that repeats this run, with its seed spelled out."""
+    words = ["treeauto", "learn", context.params["path"]]
+    for parameter in context.command.params[1:]:
+        value = context.params.get(parameter.name or "")
+        if value != parameter.default or parameter.name == "seed":
+            words += [parameter.opts[0]] if value is True else [parameter.opts[0], str(value)]
+    return shlex.join(words)

@@ -1,0 +1,171 @@
+"""The commands `train`, `extract` and `predict`."""
+
+from typing import Annotated
+
+import typer
+
+from automata.cli import options as o
+from automata.cli import streams
+from automata.errors import InputError
+from automata.formats import read_trees
+from automata.limits import MAX_CLUSTERS, MAX_HEIGHT, MAX_RULES, MAX_WEIGHTS
+from automata.trees import Samples
+from bridge.commands import options as n
+
+
+def train(
+    path: o.SamplesFile,
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="NET", callback=o._writable, help="The net.")
+    ],
+    seed: o.Seed = 0,
+    restarts: Annotated[int, typer.Option(metavar="N", help="Most nets to try.")] = 6,
+    cell: n.Cell = None,
+    activation: n.Activation = None,
+    size: n.Size = None,
+    hidden: n.Hidden = None,
+    steps: n.Steps = None,
+    rate: n.Rate = None,
+    decay: n.Decay = None,
+    batch_size: n.BatchSize = None,
+    as_json: o.Json = False,
+    source: o.From = None,
+    max_height: n.MaxHeight = MAX_HEIGHT,
+    max_weights: n.MaxWeights = MAX_WEIGHTS,
+    timeout: o.Timeout = None,
+) -> None:
+    """Train a net on labelled trees.
+
+    It keeps the first net that fits the samples, or else the most accurate.
+
+    Example:
+      treeauto train train.tsv -o net.npz --size 8 --activation tanh
+    """
+    from bridge import learning
+
+    output = n.net_file(output)
+    samples = streams.read_training_set(path, source)
+    with n.progress_bar() as progress:
+        net = learning.train(
+            samples,
+            seed=seed,
+            restarts=restarts,
+            cell=cell,
+            activation=activation,
+            size=size,
+            hidden=hidden,
+            steps=steps,
+            rate=rate,
+            decay=decay,
+            batch_size=batch_size,
+            max_height=max_height,
+            max_weights=max_weights,
+            progress=progress,
+        )
+    net.save(output)
+    right = sum(a == b for a, b in zip(net.predict(samples.forest), samples.labels))
+    if as_json:
+        facts = {"cell": net.cell, "activation": net.activation, "size": net.size}
+        streams.report(facts | {"accuracy": right / len(samples)}, as_json)
+    streams.say(
+        f"wrote {output}: a {net.cell} net of {net.size} {net.activation} neurons, "
+        f"right on {right:,} of {len(samples):,} samples"
+    )
+
+
+def extract(
+    net: n.Net,
+    path: Annotated[str, typer.Argument(metavar="SAMPLES", help="Trees; labels are not used.")],
+    output: o.Output = None,
+    algorithm: Annotated[
+        int, typer.Option(metavar="1|2", help="1 asks for every entry, 2 leaves don't-cares.")
+    ] = 2,
+    equivalence: Annotated[
+        str, typer.Option(metavar="target|full", help="Match the net at the roots, or everywhere.")
+    ] = "target",
+    dont_cares: Annotated[
+        str, typer.Option(metavar="HOW", help="reject, net, merge, or auto for the smaller result.")
+    ] = "auto",
+    clusters: n.Clusters = None,
+    fra: Annotated[
+        str | None, n.file_option("--fra", "FILE", "Also save the FRA with its don't-cares (JSON).")
+    ] = None,
+    on: o.On = None,
+    seed: o.Seed = 0,
+    as_json: o.Json = False,
+    source: o.From = None,
+    to: o.To = None,
+    max_clusters: Annotated[int, typer.Option(metavar="K", help="Most clusters.")] = MAX_CLUSTERS,
+    max_rules: o.MaxRules = MAX_RULES,
+    max_weights: n.MaxWeights = MAX_WEIGHTS,
+    timeout: o.Timeout = None,
+) -> None:
+    """Extract the minimal automaton that answers as a net does on some trees.
+
+    If no number of clusters gives one, it writes the closest and exits with 3.
+
+    Example:
+      treeauto extract net.npz train.tsv -o extracted.tmb
+    """
+    from bridge import extraction
+    from neural import Network
+
+    streams.one_standard_input(net, path, on)
+    n.check_report_target(as_json, output)
+    to = streams.output_format(output, to)
+    network = Network.load(net, max_weights=max_weights)
+    n.check_storable(network.is_classifier, to)
+    trees = read_trees(path, source)
+    with n.progress_bar() as progress:
+        found = extraction.extract(
+            network,
+            trees,
+            algorithm=algorithm,
+            equivalence=equivalence,
+            dont_cares=dont_cares,
+            clusters=clusters,
+            on=streams.read_domain(on),
+            seed=seed,
+            max_clusters=max_clusters,
+            max_rules=max_rules,
+            progress=lambda k, errors: progress(f"{k} clusters: {errors} errors", k / max_clusters),
+        )
+    streams.emit_automaton(found.automaton, output, to, max_rules)
+    if fra is not None:
+        machine = found.observed if algorithm == 2 else found.fra
+        if machine is None:
+            raise InputError("no FRA fits this net, which tells f(x) from f(x, _)")
+        streams.emit_automaton(machine, fra, "json", max_rules)
+    states, errors = len(found.automaton.states), found.errors[found.clusters]
+    if as_json:
+        facts = {"states": states, "clusters": found.clusters, "errors": errors}
+        streams.report(facts | {"stop_reason": found.stop_reason}, as_json)
+    streams.say(f"clusters: {found.clusters}; states: {states}; answers unlike the net's: {errors}")
+    if errors:
+        option = "--clusters" if clusters else "--max-clusters"
+        streams.say(f"the automaton differs from the net; raise {option}")
+        raise typer.Exit(o.UNKNOWN)
+
+
+def predict(
+    net: n.Net,
+    trees: o.TreesFile = None,
+    terms: o.Terms = None,
+    as_json: o.Json = False,
+    output: o.Output = None,
+    source: o.From = None,
+    max_weights: n.MaxWeights = MAX_WEIGHTS,
+) -> None:
+    """Print a net's answer for each tree, as run does.
+
+    Example:
+      treeauto predict net.npz -t 'f(a, g(b))'
+    """
+    from neural import Network
+
+    streams.one_standard_input(net, trees)
+    network = Network.load(net, max_weights=max_weights)
+    given = streams.given_trees(trees, terms, network.classes, source)
+    streams.warn_of_unknown_symbols(given.alphabet, network.alphabet)
+    answers = network.predict(given.forest if isinstance(given, Samples) else given)
+    streams.report_answers(answers, given, as_json, output)

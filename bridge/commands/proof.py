@@ -1,0 +1,105 @@
+"""The commands `prove` and `check-proof`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from automata.cli import options as o
+from automata.cli import streams
+from automata.errors import InputError, LimitError
+from automata.limits import MAX_RULES, MAX_STEPS
+
+if TYPE_CHECKING:
+    from bridge.proof import Proof
+
+Net = Annotated[str, typer.Argument(metavar="NET", help="A net (.npz).")]
+
+
+def prove(
+    net: Net,
+    path: o.Automaton,
+    on: o.On = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="PROOF", callback=o._writable, help="Save the certificate."
+        ),
+    ] = None,
+    as_json: o.Json = False,
+    seed: o.Seed = 0,
+    source: o.From = None,
+    max_steps: o.MaxSteps = MAX_STEPS,
+    timeout: o.Timeout = None,
+) -> None:
+    """Decide whether a net and an automaton agree on every tree.
+
+    The answer is proved (exit code 0), refuted with a tree (1), or unknown (3).
+
+    Example:
+      treeauto prove net.npz a.tmb -o proof.json
+    """
+    from bridge import proof
+    from neural import Network
+
+    if output == "-":
+        raise InputError("the verdict goes to standard output; name a file for the certificate")
+    streams.one_standard_input(net, path, on)
+    network, automaton = Network.load(net), streams.read_automaton(path, source)
+    domain = streams.read_domain(on)
+    try:
+        found = proof.prove(network, automaton, on=domain, seed=seed, max_steps=max_steps)
+    except LimitError as error:
+        found = proof.Proof("unknown", error.for_command(["--timeout"]))
+    if output is not None and found.certificate is not None:
+        found.certificate.save(output)
+    _conclude(found, as_json)
+
+
+def check_proof(
+    net: Net,
+    path: o.Automaton,
+    certificate: Annotated[str, typer.Argument(metavar="PROOF", help="What prove -o wrote.")],
+    on: Annotated[
+        str | None,
+        typer.Option("--on", metavar="DOMAIN", help="Trees that the proof has to cover."),
+    ] = None,
+    as_json: o.Json = False,
+    source: o.From = None,
+    max_rules: o.MaxRules = MAX_RULES,
+    timeout: o.Timeout = None,
+) -> None:
+    """Verify a certificate, with none of the code that found it.
+
+    A certificate carries its own domain. Exit code 1 says that the certificate does not hold,
+    which does not show that the net is wrong.
+
+    Example:
+      treeauto check-proof net.npz a.tmb proof.json
+    """
+    from bridge import proof
+    from neural import Network
+
+    streams.one_standard_input(net, path, certificate, on)
+    network, automaton = Network.load(net), streams.read_automaton(path, source)
+    claimed, domain = proof.Certificate.load(certificate), streams.read_domain(on)
+    try:
+        found = proof.check_proof(network, automaton, claimed, on=domain, max_rules=max_rules)
+    except LimitError as error:
+        found = proof.Proof("unknown", error.for_command(["--timeout", "--max-rules"]))
+    _conclude(found, as_json)
+
+
+def _conclude(found: Proof, as_json: bool) -> None:
+    certificate = found.certificate
+    facts = {
+        "verdict": found.verdict,
+        "witness": found.witness,
+        "reason": found.reason,
+        "boxes": None if certificate is None else certificate.box_count,
+        "all_trees": None if certificate is None else certificate.domain is None,
+    }
+    streams.report(facts, as_json, None if as_json else str(found))
+    if not found:
+        raise typer.Exit(o.NO if found.verdict == "refuted" else o.UNKNOWN)
