@@ -20,6 +20,8 @@ def reading(path: PathLike) -> Iterator[str]:
     """The text of a file (`-` is standard input). Errors in the block get the file's name."""
     piped = os.fspath(path) == "-"
     name = "standard input" if piped else os.fspath(path)
+    if piped and sys.stdin is None:
+        raise InputError("standard input is closed")
     try:
         with open(
             sys.stdin.fileno() if piped else path, encoding="utf-8-sig", closefd=not piped
@@ -41,12 +43,12 @@ def reading(path: PathLike) -> Iterator[str]:
 def write_atomically(path: PathLike, content: str | bytes) -> None:
     """Write beside the target, then rename. A link is followed, and permissions are kept."""
     data = content.encode() if isinstance(content, str) else content
-    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe cannot be replaced
-        Path(path).write_bytes(data)
-        return
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{os.urandom(8).hex()}.part")
     try:
+        if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe has no old text
+            Path(path).write_bytes(data)
+            return
         if target.exists() and not os.access(target, os.W_OK):  # a rename would not ask
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
         with open(draft, "xb") as file:
@@ -59,5 +61,5 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
-        if draft.exists():
+        if os.path.exists(draft):
             draft.unlink()

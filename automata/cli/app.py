@@ -126,8 +126,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
-    name = words[0] if words else None
-    group = build(name)
+    group = build(words[0] if words else None)
     try:
         # Not `group.main`, which ends a closed pipe with exit code 1.
         with group.make_context("treeauto", words) as context:
@@ -138,7 +137,8 @@ def _run(words: list[str]) -> int:
         error.show()  # type: ignore[attr-defined]
         return BAD_INPUT
     except LimitError as error:
-        flags = [flag for option in group.commands[name].params for flag in option.opts]
+        options = group.commands[context.invoked_subcommand].params
+        flags = [flag for option in options for flag in option.opts]
         return _fail(error.for_command(flags), UNKNOWN)
     except TreeAutomataError as error:
         return _fail(str(error), BAD_INPUT)

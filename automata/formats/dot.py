@@ -27,7 +27,10 @@ def load(text: str) -> DFSTA:
         raise ParseError("the file is UTF-8, but its charset attribute says otherwise")
     if not graph.is_directed() or _START not in graph or graph.out_degree(_START) != 1:
         raise ParseError(f"{_ONLY_DFAS}: expected one edge from {_START} to the initial state")
-    shapes = {str(node): node.attr.get("shape") or "" for node in graph if node != _START}
+    try:
+        shapes = {str(node): node.attr.get("shape") or "" for node in graph if node != _START}
+    except TypeError:  # how pygraphviz meets the name ""
+        raise ParseError(f"{_ONLY_DFAS}: a node has no name") from None
     for state, shape in shapes.items():
         if shape.lower() not in _SHAPES:
             raise ParseError(f"{_ONLY_DFAS}: the node {excerpt(state)} is a {shape}, not a circle")

@@ -75,7 +75,7 @@ def test_bad_input_gets_a_message_and_keeps_the_old_output(treeauto, command, me
         ("equal a.tmb a.tmb", "--max-states"),
         ("count a.tmb --size 9", "--max-steps"),
         ("sample a.tmb", "--max-steps"),
-        ("catalog parity", "--max-rules"),
+        ("-- catalog parity", "--max-rules"),
     ],
 )
 def test_a_limit_names_an_option_that_lifts_it(treeauto, command, flag):

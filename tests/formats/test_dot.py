@@ -28,6 +28,7 @@ def test_a_word_is_read_from_the_leaf_up():
     [
         ("digraph { a -> ", "cannot read"),
         ("digraph { a -> b [label=x] }", "__start0"),
+        ('digraph { __start0 -> a; "" }', "no name"),
         ("graph { __start0 -- a }", "__start0"),
         ("digraph { __start0 -> a; a -> a }", "one letter"),
         ('digraph { __start0 -> a; a -> a [label="0,1"] }', "one letter"),
