@@ -14,9 +14,14 @@ from itertools import count
 from typing import TypeAlias
 
 from automata.algorithms.bitsets import BitRules
+from automata.algorithms.simulation import simulates
 from automata.limits import MAX_STATES, check_limit
 from automata.trees.symbols import Symbol
 from automata.trees.tree import Tree, make_tree
+
+# Most counterexamples show before this many pairs are kept, and most inclusions that outlast it
+# follow from a simulation, which takes polynomial time.
+_PATIENCE = 40
 
 # Rules of the first and of the second automaton that these children allow, and the children's size.
 _Item: TypeAlias = tuple[int, int, tuple[Tree, ...], int]
@@ -91,8 +96,8 @@ def antichain_witness(
             if first_rules | old == old:
                 continue
             fired[key] = first_rules | old
-            states = joins.first.targets[first_rules & ~old]
-            others = joins.second.targets[second_rules]
+            states = joins.first.targets.of(first_rules & ~old)
+            others = joins.second.targets.of(second_rules)
             key = (others, size) if smallest else others
             old = queued.get(key, 0)
             if states | old == old:
@@ -129,6 +134,8 @@ def antichain_witness(
             continue
         kept.append((states, others))
         check_limit(len(kept), max_states, "sets of states", "max_states")
+        if len(kept) == _PATIENCE and simulates(first.rules, second):
+            return None
         for occurring, masks, other_masks, joins, position in slots:
             if states & occurring:
                 first_rules = masks[states & occurring]

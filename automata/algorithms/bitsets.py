@@ -6,12 +6,14 @@ whose child there is in the set. The rules that fire are the AND of the position
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import count
 
 from automata.algorithms.rules import Rule, Rules
 from automata.trees.symbols import Symbol
 
-_CACHE_ENTRIES = 100_000
+_CACHE_ENTRIES = 30_000
+_FEW_MEMBERS = 8
 
 
 def bits_of(members: Iterable[int]) -> int:
@@ -31,65 +33,95 @@ def members_of(bits: int) -> list[int]:
     return members
 
 
-class Masks(dict[int, int]):
-    """One child position: `masks[states & masks.occurring]` is the mask of `states`."""
+def places_of(column: Sequence[int]) -> dict[int, int]:
+    """For each value in the column, the set of the indexes at which it stands."""
+    places = dict.fromkeys(column, 0)
+    bit = 1
+    for value in column:
+        places[value] |= bit
+        bit <<= 1
+    return places
 
-    __slots__ = ("_of_state", "occurring")
 
-    def __init__(self, children: Iterable[int]) -> None:
-        of_state: dict[int, int] = {}
-        bit = 1
-        for child in children:
-            if child in of_state:
-                of_state[child] |= bit
-            else:
-                of_state[child] = bit
-            bit <<= 1
-        self._of_state = of_state
-        self.occurring = bits_of(of_state)
+class Image(dict[int, int]):
+    """`image[members]` is the union of `parts[member]`, remembered.
 
-    def __missing__(self, states: int) -> int:
-        of_state, mask, rest = self._of_state, 0, states
+    Large sets are seldom equal but mostly alike, so their stretches of bits are remembered too.
+    """
+
+    __slots__ = ("_parts",)
+    _parts: dict[int, int]
+
+    def __missing__(self, members: int) -> int:
+        union, rest = 0, members
+        if members.bit_count() > _FEW_MEMBERS:
+            stretch = 32 << (members.bit_length() >> 9).bit_length()  # 16 of them at most
+            while rest:
+                start = (rest.bit_length() - 1) // stretch * stretch
+                piece = rest >> start << start
+                if piece == members:
+                    break
+                union |= self[piece]
+                rest ^= piece
+        parts = self._parts
         while rest:
             top = rest.bit_length() - 1
-            mask |= of_state[top]
+            union |= parts[top]
             rest ^= 1 << top
-        if len(self) < _CACHE_ENTRIES:
-            self[states] = mask
-        return mask
+        if len(self) > _CACHE_ENTRIES:
+            self.clear()
+        self[members] = union
+        return union
 
 
-class Targets(dict[int, int]):
-    """`targets[mask]` is the set of targets of the rules in `mask`."""
+class Masks(Image):
+    """One child position: `masks[states & masks.occurring]` is the mask of `states`."""
 
-    __slots__ = ("_first_rule", "_targets")
+    __slots__ = ("occurring",)
 
-    def __init__(self, targets: tuple[int, ...]) -> None:
-        self._targets = targets
-        self._first_rule = dict(zip(reversed(targets), range(len(targets) - 1, -1, -1)))
+    def __init__(self, of_state: dict[int, int]) -> None:
+        self._parts, self.occurring = of_state, bits_of(of_state)
 
-    def __missing__(self, mask: int) -> int:
-        targets, first_rule, states, rest = self._targets, self._first_rule, 0, mask
-        while rest:
-            target = targets[rest.bit_length() - 1]
-            states |= 1 << target
-            rest &= (1 << first_rule[target]) - 1  # rules are sorted: this clears all of target's
-        if len(self) < _CACHE_ENTRIES:
-            self[mask] = states
-        return states
+
+class Targets(Image):
+    """From a mask to the targets of its rules. Rules with one target are next to each other."""
+
+    __slots__ = ("_last", "_others")
+
+    def __init__(self, targets: Sequence[int]) -> None:
+        last_rule = dict(zip(targets, count()))
+        self._last = bits_of(last_rule.values())
+        self._others = self._last ^ ((1 << len(targets)) - 1)
+        self._parts = {rule: 1 << target for target, rule in last_rule.items()}
+
+    def of(self, mask: int) -> int:
+        # One addition carries from any rule of a target into its last, which then stands for all.
+        others = self._others
+        return self[((mask & others) + others | mask) & self._last]
 
 
 class BitSymbol:
-    """The rules of one symbol, ready for sets of states."""
+    """The rules of one symbol, ready for sets of states.
 
-    __slots__ = ("all_rules", "masks", "rules", "targets")
+    Rules that differ only in their last child share a bit, which keeps the masks short.
+    """
+
+    __slots__ = ("all_rules", "masks", "targets")
 
     def __init__(self, rules: list[Rule], rank: int) -> None:
-        targets, *columns = zip(*rules) if rules else [()] * (rank + 1)
-        self.rules = rules
-        self.all_rules = (1 << len(rules)) - 1
+        shared: list[Rule] = [] if rank else rules
+        ending_in: dict[int, int] = {}
+        start, bit = None, 0
+        for rule in rules if rank else ():
+            if rule[:-1] != start:
+                start, bit = rule[:-1], 1 << len(shared)
+                shared.append(start)
+            last = rule[-1]
+            ending_in[last] = ending_in[last] | bit if last in ending_in else bit
+        targets, *columns = zip(*shared) if rules else [()] * max(rank, 1)
+        self.all_rules = (1 << len(shared)) - 1
         self.targets = Targets(targets)
-        self.masks = [Masks(column) for column in columns]
+        self.masks = [*map(Masks, map(places_of, columns)), Masks(ending_in)][:rank]
 
     def firing(self, children: Iterable[int]) -> int:
         mask = self.all_rules
@@ -110,4 +142,4 @@ class BitRules(dict[Symbol, BitSymbol]):
         return self[symbol]
 
     def step(self, symbol: Symbol, children: Iterable[int]) -> int:
-        return self[symbol].targets[self[symbol].firing(children)]
+        return self[symbol].targets.of(self[symbol].firing(children))

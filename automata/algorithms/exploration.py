@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import add
 from typing import Any, Generic, TypeVar
 
 from automata.algorithms.rules import DEAD
-from automata.algorithms.table import Layer, Table
+from automata.algorithms.table import Layer, Table, empty_diagram
 from automata.limits import check_limit
 from automata.runtime import collector_paused
 from automata.trees.symbols import Symbol
@@ -27,6 +27,8 @@ class Algebra(Generic[Value]):
     A *partial* begins as `start(symbol)` and takes in one child's *key* at each position, through
     `combine`; `finish(symbol)` maps the last partial to a value. Values with equal keys share a
     class, and equal partials a node. A false key or partial, or the value `None`, means no rule.
+    `forget(symbol, position)` may give a function that drops from the partials after that position
+    what the later children no longer need, so that more of them are equal.
     """
 
     symbols: Sequence[Symbol]
@@ -35,6 +37,8 @@ class Algebra(Generic[Value]):
     combine: Callable[[Any, Any], Any]
     finish: Callable[[Symbol], Callable[[Any], Value | None]]
     output: Callable[[Value], Hashable]
+    forget: Callable[[Symbol, int], Callable[[Any], Any] | None] = lambda symbol, position: None
+    without_rules: Container[Symbol] = ()  # these get no keys
 
 
 def function_algebra(
@@ -57,11 +61,11 @@ def function_algebra(
 class _Slot:
     """A layer under construction, with the keys and partials that its numbers stand for."""
 
-    def __init__(self, following: _Slot | None, finish: Callable[[Any], Any]) -> None:
+    def __init__(self, following: _Slot | None, finish: Any) -> None:
         self.layer = Layer({}, [])
         self.keys: dict[Any, int] = {}
         self.partials: dict[Any, int] = {}
-        self.following, self.finish = following, finish
+        self.following, self.finish = following, finish  # before the last slot, it forgets
 
 
 def explore(algebra: Algebra[Value], max_states: int, max_rules: int) -> tuple[Table, list[Value]]:
@@ -78,6 +82,9 @@ def explore(algebra: Algebra[Value], max_states: int, max_rules: int) -> tuple[T
     leaves, diagrams = {}, {}
     slots: list[_Slot] = []
     for symbol in algebra.symbols:
+        if symbol in algebra.without_rules:
+            diagrams[symbol] = empty_diagram(symbol.rank)
+            continue
         finish = algebra.finish(symbol)
         if not symbol.rank:
             value = finish(algebra.start(symbol))
@@ -85,7 +92,7 @@ def explore(algebra: Algebra[Value], max_states: int, max_rules: int) -> tuple[T
             continue
         chain = [_Slot(None, finish)]
         while len(chain) < symbol.rank:
-            chain.append(_Slot(chain[-1], finish))
+            chain.append(_Slot(chain[-1], algebra.forget(symbol, symbol.rank - len(chain) - 1)))
         chain.reverse()
         chain[0].partials[algebra.start(symbol)] = 0
         chain[0].layer.rows.append({})
@@ -100,13 +107,13 @@ def explore(algebra: Algebra[Value], max_states: int, max_rules: int) -> tuple[T
                 if not key:
                     continue
                 entries += 1
-                if key in slot.keys:
-                    slot.layer.classes[state] = slot.keys[key]
+                fresh_kind = len(slot.keys)
+                kind = slot.layer.classes[state] = slot.keys.setdefault(key, fresh_kind)
+                if kind != fresh_kind:
                     continue
-                slot.layer.classes[state] = slot.keys[key] = len(slot.keys)
                 # A new class meets every node; each node that this creates meets every class.
                 nodes: Iterable[tuple[Any, int]] = slot.partials.items()
-                kinds: Iterable[tuple[Any, int]] = ((key, slot.keys[key]),)
+                kinds: Iterable[tuple[Any, int]] = ((key, kind),)
                 while nodes:
                     rows, following, finish = slot.layer.rows, slot.following, slot.finish
                     fresh = []
@@ -124,6 +131,8 @@ def explore(algebra: Algebra[Value], max_states: int, max_rules: int) -> tuple[T
                                 if target != DEAD:
                                     row[kind] = target
                                 continue
+                            if finish:
+                                longer = finish(longer)
                             if longer not in following.partials:
                                 fresh.append((longer, len(following.partials)))
                                 following.partials[longer] = len(following.partials)

@@ -4,47 +4,68 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
+from math import isqrt
 
 from automata.algorithms.antichains import antichain_witness
-from automata.algorithms.bitsets import BitRules, bits_of, members_of
+from automata.algorithms.bitsets import BitRules, bits_of
 from automata.algorithms.exploration import explore
 from automata.algorithms.lstar import Learner
 from automata.algorithms.refinement import minimize_table
 from automata.algorithms.rules import Rules
+from automata.algorithms.simulation import reduce_rules
 from automata.algorithms.subsets import subset_algebra
 from automata.algorithms.table import Table
 from automata.errors import LimitError
+from automata.limits import check_limit
 from automata.runtime import collector_paused
 from automata.trees.symbols import Symbol
 
-# States and table entries. Past the first budget, subsets are probably exploding; past the
-# second, the minimal machine is itself large, and learning it saves nothing.
-_SUBSET_BUDGET = 1_000, 5_000
-_LEARNING_BUDGET = 500, 50_000
+_FIRST_BUDGET = 5_000  # table entries
+_GROWTH = 10
+_LEARNING_SHARE = 5  # an entry costs more to learn than to construct
+_MOST_TO_REDUCE = 10_000  # states; a simulation has their square
 
 
 def minimize_rules(rules: Rules, max_states: int, max_rules: int) -> Table:
+    """For a trim automaton. Subsets that explode often collapse once simulation has reduced it.
+
+    If they do not, the minimal table is either small, and learning finds it, or large, and
+    learning saves nothing. So the two take turns, on growing budgets.
+    """
     if rules.is_deterministic:
         return minimize_table(Table.from_rules(rules))
-    bits = BitRules(rules)
 
-    def within(budget: tuple[int, int]) -> tuple[int, int]:
-        return min(budget[0], max_states), min(budget[1], max_rules)
+    def by_subsets(budget: int) -> Table:
+        return minimize_table(explore(subset_algebra(rules), max_states, min(budget, max_rules))[0])
 
     with collector_paused():
         with suppress(LimitError):
-            return minimize_table(explore(subset_algebra(bits), *within(_SUBSET_BUDGET))[0])
-        with suppress(LimitError):
-            return minimize_table(learn_table(bits, *within(_LEARNING_BUDGET)))
-        return minimize_table(explore(subset_algebra(bits), max_states, max_rules)[0])
+            return by_subsets(_FIRST_BUDGET)
+        if rules.size <= _MOST_TO_REDUCE:
+            rules = reduce_rules(rules)[0]
+        budget = _FIRST_BUDGET
+        while (budget := budget * _GROWTH) < max_rules:
+            with suppress(LimitError):
+                return by_subsets(budget)
+            with suppress(LimitError):
+                return minimize_table(learn_table(rules, max_states, budget // _LEARNING_SHARE))
+        return by_subsets(max_rules)
 
 
-def learn_table(bits: BitRules, max_states: int, max_rules: int) -> Table:
-    """L* with the automaton itself as an exact teacher: it visits few of the subsets."""
-    learner = Learner(_SubsetTarget(bits), max_states, max_rules)
+def learn_table(rules: Rules, max_states: int, budget: int) -> Table:
+    """L* with the automaton itself as an exact teacher: it visits few of the subsets.
+
+    The `budget` is for the rules of all hypotheses together.
+    """
+    bits, spent = BitRules(rules), 0
+    learner = Learner(_SubsetTarget(bits), max_states, budget)
+    search = partial(antichain_witness, max_states=isqrt(100 * budget))  # its cost is quadratic
     while True:
-        guess = BitRules(learner.hypothesis().to_rules(max_rules))
-        witness = antichain_witness(bits, guess) or antichain_witness(guess, bits)
+        spent += learner.hypothesis().rule_count + learner.hypothesis().size
+        check_limit(spent, budget, "rules in hypotheses", "max_rules")
+        guess = BitRules(learner.hypothesis().to_rules(budget))
+        witness = search(bits, guess) or search(guess, bits)
         if witness is None:
             return learner.hypothesis()
         learner.correct(witness)
@@ -55,7 +76,7 @@ class _SubsetTarget:
 
     def __init__(self, bits: BitRules) -> None:
         self._bits = bits
-        self.algebra = subset_algebra(bits)
+        self.algebra = subset_algebra(bits.rules)
         self.empty_context = bits.final
 
     def step(self, symbol: Symbol, children: Sequence[int | None]) -> int | None:
@@ -67,8 +88,9 @@ class _SubsetTarget:
     def deepen(
         self, context: int, symbol: Symbol, children: Sequence[int | None], position: int
     ) -> int:
-        siblings = [states or 0 for states in children]
-        siblings[position] = -1  # every state
-        indexed = self._bits[symbol]
-        rules = (indexed.rules[rule] for rule in members_of(indexed.firing(siblings)))
-        return bits_of(rule[position + 1] for rule in rules if context >> rule[0] & 1)
+        siblings = [(at + 1, states or 0) for at, states in enumerate(children) if at != position]
+        return bits_of(
+            rule[position + 1]
+            for rule in self._bits.rules.by_symbol[symbol]
+            if context >> rule[0] & 1 and all(states >> rule[at] & 1 for at, states in siblings)
+        )

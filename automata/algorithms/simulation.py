@@ -1,34 +1,75 @@
-"""Reduction by downward simulation."""
+"""Downward simulation, between two automata or within one, and reduction by it."""
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
-from automata.algorithms.bitsets import BitRules, bits_of
-from automata.algorithms.rules import Rule, Rules
+from automata.algorithms.bitsets import BitRules, Masks, bits_of, places_of
+from automata.algorithms.rules import Rule, Rules, numbering
+from automata.algorithms.trimming import useful_in_rules
 from automata.trees.symbols import Symbol
+
+_UNREACHED = -1  # as a bit set, every state
+
+
+def _narrow(first: Rules, second: BitRules, above: list[int]) -> Iterator[int]:
+    """Shrink `above[p]`, from `_UNREACHED`, to the states of `second` that simulate p.
+
+    Such a state can match each rule of p, child by child, so every tree that reaches p reaches
+    it. Yields each state whose set has just shrunk.
+    """
+    entries: list[tuple[Symbol, tuple[int, ...], list[int]]] = []
+    users: list[list[int]] = [[] for _ in above]
+    for symbol, group in first.by_symbol.items():
+        with_children = defaultdict(list)
+        for rule in group:
+            with_children[rule[1:]].append(rule[0])
+        for children, targets in with_children.items():
+            for child in children:
+                users[child].append(len(entries))
+            entries.append((symbol, children, targets))
+    # An entry is ready when nothing holds it: neither a child without a tree, nor the queue.
+    holds = [len(children) or 1 for _, children, _ in entries]
+    queue = deque(index for index, entry in enumerate(entries) if not entry[1])
+    previous = [_UNREACHED] * len(entries)
+    while queue:
+        index = queue.popleft()
+        holds[index] = 0
+        symbol, children, targets = entries[index]
+        indexed = second[symbol]
+        mask = indexed.all_rules
+        for masks, child in zip(indexed.masks, children):
+            mask &= masks[above[child] & masks.occurring]
+        matching = indexed.targets.of(mask)
+        if matching == previous[index]:
+            continue
+        previous[index] = matching
+        for target in targets:
+            old = above[target]
+            if old & matching != old:
+                above[target] = old & matching
+                yield target
+                for user in users[target]:
+                    if old == _UNREACHED:
+                        holds[user] -= 1
+                    if not holds[user]:
+                        holds[user] = 1
+                        queue.append(user)
+
+
+def simulates(first: Rules, second: BitRules) -> bool:
+    """Whether a final state of `second` simulates each one of `first`, which proves inclusion."""
+    above = [_UNREACHED] * first.size
+    return all(above[p] & second.final for p in _narrow(first, second, above) if p in first.final)
 
 
 def simulation(rules: Rules) -> list[int]:
-    """For each state, the set of states that can match each of its rules, child by child.
-
-    A state that simulates `q` is reached by every tree that reaches `q`.
-    """
-    bits = BitRules(rules)
-    above = [(1 << rules.size) - 1] * rules.size
-    users: list[list[tuple[Symbol, Rule]]] = [[] for _ in above]
-    pending = [(symbol, rule) for symbol, group in rules.by_symbol.items() for rule in group]
-    for entry in pending:
-        for child in set(entry[1][1:]):
-            users[child].append(entry)
-    while pending:
-        changed = set()
-        for symbol, (target, *children) in pending:
-            matching = above[target] & bits.step(symbol, [above[child] for child in children])
-            if matching != above[target]:
-                above[target] = matching
-                changed.add(target)
-        pending = list({entry: None for state in changed for entry in users[state]})
+    """For each state of a trim automaton, the set of states that simulate it."""
+    above = [_UNREACHED] * rules.size
+    deque(_narrow(rules, BitRules(rules), above), maxlen=0)
     return above
 
 
@@ -43,17 +84,27 @@ def reduce_rules(rules: Rules) -> tuple[Rules, list[int]]:
         first_with.setdefault(others, state)
     place = {others: number for number, others in enumerate(first_with)}
     merged = rules.renumber([place[others] for others in above])
-    above, bits = simulation(merged), BitRules(merged)  # now a partial order
-    by_symbol = {}
-    for symbol, group in merged.by_symbol.items():
-        with_target: dict[int, int] = defaultdict(int)
-        for index, rule in enumerate(group):
-            with_target[rule[0]] |= 1 << index
-        by_symbol[symbol] = [
-            rule
-            for index, rule in enumerate(group)
-            if bits[symbol].firing([above[q] for q in rule[1:]]) & with_target[rule[0]]
-            == 1 << index
-        ]
-    final = frozenset(q for q in merged.final if above[q] & bits.final == bits_of([q]))
-    return Rules(merged.size, by_symbol, final), list(first_with.values())
+    # Among the merged states it is a partial order.
+    renamed = Masks({state: 1 << place[others] for others, state in first_with.items()})
+    above = [renamed[others & renamed.occurring] for others in first_with]
+    by_symbol = {
+        symbol: [r for _, same in groupby(group, itemgetter(0)) for r in _maximal(same, above)]
+        for symbol, group in merged.by_symbol.items()
+    }
+    accepting = bits_of(merged.final)
+    final = frozenset(q for q in merged.final if above[q] & accepting == 1 << q)
+    pruned, originals = Rules(merged.size, by_symbol, final), list(first_with.values())
+    useful = useful_in_rules(pruned)
+    return pruned.renumber(numbering(pruned.size, useful)), [originals[q] for q in useful]
+
+
+def _maximal(same_target: Iterable[Rule], above: list[int]) -> list[Rule]:
+    """The rules whose children no other rule's children simulate."""
+    rules = list(same_target)
+    if len(rules) == 1:
+        return rules
+    covering = [-1] * len(rules)
+    for column in list(zip(*rules))[1:]:
+        masks = Masks(places_of(column))
+        covering = [old & masks[above[q] & masks.occurring] for old, q in zip(covering, column)]
+    return [rule for rule, others in zip(rules, covering) if others.bit_count() == 1]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,7 +12,7 @@ from automata.algorithms.bitsets import BitRules
 from automata.algorithms.ordering import order_states
 from automata.algorithms.product import product
 from automata.algorithms.table import Table
-from automata.errors import InputError
+from automata.errors import InputError, LimitError
 from automata.limits import MAX_RULES, MAX_STATES
 from automata.machines.automaton import TreeAutomaton
 from automata.machines.boolean import acceptors, only_first, suits_rules
@@ -19,8 +20,8 @@ from automata.machines.machine import Machine, as_automaton
 from automata.runtime import collector_paused
 from automata.trees.tree import Tree
 
-# Antichains of single states cost quadratic time, which a product of tables does not.
-_MANY_STATES = 1_000
+# A long antichain costs quadratic time, which a product of tables does not.
+_MANY_STATES = 2_000
 
 
 @dataclass(frozen=True)
@@ -113,15 +114,23 @@ class _Search:
     def only_in(self, first: TreeAutomaton, second: TreeAutomaton) -> Tree | None:
         if self._domain is not None:
             first = first.intersection(self._domain, **self._limits)
-        if not _suits_antichains(first, second):
+        max_states = self._limits["max_states"]
+
+        def by_antichains(most: int) -> Tree | None:
+            with collector_paused():
+                left, right = BitRules(first._as_rules()), BitRules(second._as_rules())
+                return antichain_witness(left, right, smallest=self._smallest, max_states=most)
+
+        def by_tables() -> Tree | None:
             return self._in_product(self._table(first), self._table(second), only_first, True)
-        with collector_paused():
-            return antichain_witness(
-                BitRules(first._as_rules()),
-                BitRules(second._as_rules()),
-                smallest=self._smallest,
-                max_states=self._limits["max_states"],
-            )
+
+        if not _suits_antichains(first, second):
+            return by_tables()
+        with suppress(LimitError):
+            return by_antichains(min(_MANY_STATES, max_states))
+        with suppress(LimitError):
+            return by_tables()
+        return by_antichains(max_states)
 
     def disagreement(self, first: TreeAutomaton, second: TreeAutomaton) -> Tree | None:
         if not _suits_antichains(first, second):

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from itertools import product
 from typing import Self
 
-from automata.algorithms.bitsets import BitRules, members_of
+from automata.algorithms.bitsets import members_of
 from automata.algorithms.combination import intersection
 from automata.algorithms.exploration import explore
 from automata.algorithms.grammar import Grammar
@@ -137,7 +137,7 @@ class NFSTA(TreeAutomaton):
     def determinize(self, *, max_states: int = MAX_STATES, max_rules: int = MAX_RULES) -> DFSTA:
         if self.is_deterministic:  # bit sets of single states would take quadratic memory
             return DFSTA._of(self._states, Table.from_rules(self._rules))._reachable_part()
-        table, subsets = explore(subset_algebra(BitRules(self._rules)), max_states, max_rules)
+        table, subsets = explore(subset_algebra(self._rules), max_states, max_rules)
         return DFSTA._of(range(table.size), table, origins=partial(self._members, subsets))
 
     def _members(self, subsets: list[int]) -> list[frozenset[State]]:
@@ -157,7 +157,7 @@ class NFSTA(TreeAutomaton):
     def reduce(self, *, max_rules: int = MAX_RULES) -> NFSTA:
         trimmed = self.trim()
         check_limit(trimmed._rules.size**2 // 64, 10 * max_rules, "words of relation", "max_rules")
-        return trimmed._keeping(*reduce_rules(trimmed._rules)).trim()
+        return trimmed._keeping(*reduce_rules(trimmed._rules))
 
     def complete(self, *, max_rules: int = MAX_RULES) -> Self:
         rules, sink = self._rules, self._rules.size
