@@ -1,0 +1,59 @@
+"""Inclusion on the benchmark pairs, against libvata's better variant for each pair."""
+
+import pickle
+import subprocess
+from functools import cache
+
+from measuring import answers, show, timed
+
+from automata.formats import read
+from automata.machines import subset
+
+VARIANTS = {"vata_up_s": "dir=up,sim=no", "vata_down_sim_s": "dir=down,sim=yes,rec=no"}
+TARGETS = {"large": 3, "moderate": 1.5, "forester": 1.5}
+TIMEOUT = 5
+
+
+@cache
+def _as_loaded(path):
+    return pickle.dumps(read(path))
+
+
+def fresh(path):
+    """A copy of the automaton as it was read, so that no pair gains from another's caches."""
+    return pickle.loads(_as_loaded(path))
+
+
+def vata_seconds(options, pair, column):
+    if not options.vata:
+        return float(pair[column].lstrip(">"))
+    files = [options.corpus / pair[side] for side in "ab"]
+    command = [options.vata, "-t", "-o", VARIANTS[column], "incl", *files]
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=TIMEOUT)
+    except subprocess.TimeoutExpired:
+        return TIMEOUT
+    return float(done.stderr)
+
+
+def report(options):
+    print("libvata's times are", "measured now" if options.vata else "RECORDED, on another machine")
+    pairs = answers(options.corpus, "pairs")
+    for name, target in TARGETS.items():
+        ours = theirs = default = 0.0
+        chosen = [pair for pair in pairs if pair["set"] == name]
+        for pair in chosen:
+            first, second = (fresh(options.corpus / pair[side]) for side in "ab")
+            verdict, seconds = timed(subset, first, second)
+            assert verdict.holds == (pair["a_subset_b"] == "1"), pair
+            assert verdict or (
+                first.accepts(verdict.witness) and not second.accepts(verdict.witness)
+            )
+            times = [vata_seconds(options, pair, column) for column in VARIANTS]
+            ours, theirs, default = ours + seconds, theirs + min(times), default + times[0]
+        show(
+            f"inclusion, {len(chosen)} {name} pairs",
+            f"{ours:.3f} s; libvata {theirs:.3f} s (upward alone {default:.3f} s); "
+            f"{theirs / ours:.1f}x",
+            f"{target}x",
+        )

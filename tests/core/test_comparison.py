@@ -1,0 +1,107 @@
+"""Inclusion and equality against the textbook product. Every witness is run on both sides."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from automata import catalog
+from automata.errors import InputError, LimitError
+from automata.machines import DFSTA, NFSTA, equal, subset
+from tests.core.textbook import Twin, joint_outputs
+from tests.strategies import acceptors, classifiers, nfstas, randoms, several
+
+more = settings(max_examples=3 * settings().max_examples)
+
+
+def least_size(machines, is_witness):
+    sizes = joint_outputs(*machines)
+    return min((size for answers, size in sizes.items() if is_witness(*answers)), default=None)
+
+
+def check(verdict, machines, is_witness, smallest):
+    size = least_size(machines, is_witness)
+    assert bool(verdict) == verdict.holds == (size is None)
+    if verdict:
+        assert verdict.witness is verdict.accepted_by is verdict.outputs is None
+        return
+    answers = [Twin(machine)(verdict.witness) for machine in machines]
+    assert is_witness(*answers)
+    assert not smallest or verdict.witness.size == size
+    if machines[0].is_classifier:
+        assert (verdict.accepted_by, verdict.outputs) == (None, tuple(answers[:2]))
+    else:
+        assert verdict.accepted_by == ("first" if answers[0] else "second")
+
+
+@more
+@given(several(acceptors, acceptors), st.booleans())
+def test_subset(pair, smallest):
+    check(subset(*pair, smallest=smallest), pair, lambda p, q: p and not q, smallest)
+
+
+@more
+@given(several(acceptors, acceptors) | several(classifiers, classifiers), st.booleans())
+def test_equal(pair, smallest):
+    check(equal(*pair, smallest=smallest), pair, lambda p, q: p != q, smallest)
+
+
+@given(several(acceptors, acceptors, acceptors, max_states=2), st.booleans())
+def test_subset_on_a_domain(triple, smallest):
+    verdict = subset(*triple[:2], on=triple[2], smallest=smallest)
+    check(verdict, triple, lambda p, q, inside: inside and p and not q, smallest)
+
+
+@given(
+    several(acceptors, acceptors, acceptors, max_states=2)
+    | several(classifiers, classifiers, acceptors, max_states=2),
+    st.booleans(),
+)
+def test_equal_on_a_domain(triple, smallest):
+    verdict = equal(*triple[:2], on=triple[2], smallest=smallest)
+    check(verdict, triple, lambda p, q, inside: inside and p != q, smallest)
+
+
+@more
+@given(nfstas(), randoms, st.booleans())
+def test_one_missing_rule(automaton, random, smallest):
+    """Random pairs mostly differ on a leaf. These differ deep down, or not at all."""
+    rules = list(automaton.rules)
+    pair = automaton, NFSTA(random.sample(rules, max(len(rules) - 1, 0)), automaton.final)
+    check(subset(*pair, smallest=smallest), pair, lambda p, q: p and not q, smallest)
+    assert subset(*reversed(pair))
+
+
+@given(nfstas("a/0 b/0 g/1 f/2", max_states=6), randoms)
+def test_larger_automata_against_their_minimal_forms(automaton, random):
+    rules = [rule for rule in automaton.rules if random.random() < 0.9]
+    smaller = NFSTA(rules, automaton.final, alphabet=automaton.alphabet)
+    verdict = equal(automaton, smaller)
+    assert verdict.holds == (automaton.minimize() == smaller.minimize())
+    assert verdict or (Twin(automaton)(verdict.witness) and not Twin(smaller)(verdict.witness))
+
+
+def test_the_class_zero_is_not_the_lack_of_a_class():
+    zero = DFSTA([("a", (), "p"), ("b", (), "q")], outputs={"p": 0, "q": 1})
+    none = DFSTA([("b", (), "q")], outputs={"q": 1})
+    for domain in None, DFSTA.universal("a/0"):
+        assert equal(zero, none, on=domain).outputs == (0, None)
+
+
+def test_classifiers_are_refused_with_advice():
+    classifier, acceptor = DFSTA([("a", (), 0)], outputs={0: "x"}), DFSTA.universal("a/0")
+    for attempt in (
+        lambda: subset(classifier, classifier),
+        lambda: equal(classifier, acceptor),
+        lambda: equal(acceptor, acceptor, on=classifier),
+        lambda: acceptor | classifier,
+        lambda: ~classifier,
+        lambda: classifier.accepts("a"),
+    ):
+        with pytest.raises(InputError, match=r"\.accepting\("):
+            attempt()
+
+
+def test_the_search_has_a_limit():
+    automaton = catalog.grandchild(6)
+    with pytest.raises(LimitError, match="max_states"):
+        subset(automaton.minimize(), automaton, max_states=10)
