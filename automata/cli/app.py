@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import re
@@ -17,6 +19,7 @@ import typer
 from automata.cli.options import BAD_INPUT, UNKNOWN
 from automata.cli.streams import emit, say
 from automata.errors import LimitError, TreeAutomataError
+from automata.runtime import collector_paused
 
 # Command -> module and function. Only the one that runs is loaded, so that it starts at once.
 _COMMANDS = {
@@ -101,6 +104,8 @@ def _add_plugins(app: typer.Typer) -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run `treeauto`, and return its exit code."""
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None:
+        atexit.register(gc.freeze)  # Python's last collections are a tenth of a small command
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -126,7 +131,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
-    group = build(words[0] if words else None)
+    with collector_paused():
+        group = build(words[0] if words else None)
     try:
         # Not `group.main`, which ends a closed pipe with exit code 1.
         with group.make_context("treeauto", words) as context:

@@ -5,26 +5,20 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Collection
+from importlib import import_module
 from pathlib import PurePath
+from types import ModuleType
 
 from automata.errors import InputError, ParseError, excerpt
 from automata.files import PathLike, reading, write_atomically
-from automata.formats import dot, native, timbuk, vtf
 from automata.limits import MAX_RULES
 from automata.machines import Machine
 from automata.runtime import collector_paused
 
-READERS: dict[str, Callable[[str], Machine]] = {
-    "timbuk": timbuk.load,
-    "vtf": vtf.load,
-    "json": native.load,
-    "dot": dot.load,
-}
-WRITERS: dict[str, Callable[[Machine, int], str]] = {
-    "timbuk": timbuk.dump,
-    "vtf": vtf.dump,
-    "json": native.dump,
-}
+# Each has `load(text)`, and the writable ones `dump(machine, max_rules)`. They are imported on
+# first use, so that a command starts at once.
+_MODULES = {"timbuk": "timbuk", "vtf": "vtf", "json": "native", "dot": "dot"}
+_WRITABLE = ("timbuk", "vtf", "json")
 _EXTENSIONS = {
     **dict.fromkeys([".tmb", ".timbuk", ".txt", ""], "timbuk"),
     ".vtf": "vtf",
@@ -47,11 +41,11 @@ def loads(text: str, format: str | None = None) -> Machine:
     if format is None:
         opening = _OPENINGS.match(text)
         format = (opening and opening.lastgroup) or "timbuk"
-    reader = READERS[_known(format, READERS, "read")]
+    load: Callable[[str], Machine] = _module(_known(format, _MODULES, "read")).load
     if not text or text.isspace():
         raise ParseError("expected an automaton, but this is empty")
     with collector_paused():
-        return reader(text)
+        return load(text)
 
 
 def dumps(machine: Machine, format: str | None = None, *, max_rules: int = MAX_RULES) -> str:
@@ -62,8 +56,9 @@ def dumps(machine: Machine, format: str | None = None, *, max_rules: int = MAX_R
     if not isinstance(machine, Machine):
         raise InputError(f"expected an automaton, not {excerpt(machine)}")
     format = format or ("json" if machine.is_classifier else "timbuk")
+    dump: Callable[[Machine, int], str] = _module(_known(format, _WRITABLE, "written")).dump
     with collector_paused():
-        return WRITERS[_known(format, WRITERS, "written")](machine, max_rules)
+        return dump(machine, max_rules)
 
 
 def read(path: PathLike, format: str | None = None) -> Machine:
@@ -72,7 +67,7 @@ def read(path: PathLike, format: str | None = None) -> Machine:
     Timbuk and VTF give an `NFSTA`, DOT gives a `DFSTA`, and JSON gives what was written.
     """
     if format is not None:
-        format = _known(format, READERS, "read")
+        format = _known(format, _MODULES, "read")
     elif (named := _EXTENSIONS.get(PurePath(path).suffix.lower())) != "timbuk":
         format = named  # `.txt`, or no extension, says little: there the text decides
     with reading(path) as text:
@@ -93,7 +88,11 @@ def format_to_write(path: PathLike, format: str | None = None) -> str:
             f"{os.fspath(path)}: an automaton's file ends in .tmb, .vtf or .json; "
             "for another name, give the format with --to (format= in Python)"
         )
-    return _known(format, WRITERS, "written")
+    return _known(format, _WRITABLE, "written")
+
+
+def _module(format: str) -> ModuleType:
+    return import_module(f"automata.formats.{_MODULES[format]}")
 
 
 def _known(format: str, formats: Collection[str], verb: str) -> str:

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from importlib import import_module
 from pathlib import PurePath
 
 from automata.errors import InputError, ParseError, excerpt
 from automata.files import PathLike, reading, write_atomically
-from automata.formats import abbadingo, commas, penn, tabs, terms
 from automata.formats.labels import class_named, meanings
 from automata.formats.rows import Data
 from automata.runtime import collector_paused
 from automata.trees import Forest, Samples, Tree
 from automata.trees.tree import as_tree
 
-READERS: dict[str, Callable[[str], Data]] = {
-    "terms": terms.load,
-    "penn": penn.load,
-    "tsv": tabs.load,
-    "csv": commas.load,
-    "abbadingo": abbadingo.load,
+# Each has `load(text)`. They are imported on first use, so that a command starts at once.
+_MODULES = {
+    "terms": "terms",
+    "penn": "penn",
+    "tsv": "tabs",
+    "csv": "commas",
+    "abbadingo": "abbadingo",
 }
 _EXTENSIONS = {
     **dict.fromkeys([".ptb", ".mrg", ".sexp"], "penn"),
@@ -78,21 +79,22 @@ def _load(text: str, path: PathLike, format: str | None, default: str = "terms")
     format = _named(path, format) or next(
         (name for name, sign in _SIGNS.items() if sign.search(text)), default
     )
+    load: Callable[[str], Data] = import_module(f"automata.formats.{_MODULES[format]}").load
     with collector_paused():
-        return READERS[format](text)
+        return load(text)
 
 
 def _named(path: PathLike, format: str | None) -> str | None:
     if format is None:
         return _EXTENSIONS.get(PurePath(path).suffix.lower())
     name = _EXTENSIONS.get(f".{format}".lower(), str(format).lower())
-    if name not in READERS:
-        raise InputError(f"the formats of trees are {', '.join(READERS)}, not {excerpt(format)}")
+    if name not in _MODULES:
+        raise InputError(f"the formats of trees are {', '.join(_MODULES)}, not {excerpt(format)}")
     return name
 
 
 def is_format(name: str) -> bool:
-    return name.lower() in READERS or f".{name.lower()}" in _EXTENSIONS
+    return name.lower() in _MODULES or f".{name.lower()}" in _EXTENSIONS
 
 
 def _samples(data: Data, classes: Sequence[Hashable] | None) -> Samples:
@@ -118,6 +120,8 @@ def write_trees(trees: Iterable[Tree | str], path: PathLike) -> None:
 
 def text_for(path: PathLike, content: Samples | Iterable[Tree], format: str | None = None) -> str:
     """The text of samples or trees, in a format that reading `path` will recognise."""
+    from automata.formats import commas, tabs, terms
+
     format = _named(path, format)
     with collector_paused():
         if isinstance(content, Samples):
