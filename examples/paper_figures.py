@@ -26,7 +26,7 @@ automata.draw(has_and, "pattern.tex", style="graph", labels={"and": signs["and"]
 
 # Plots go on axes of your own, so that they compose.
 with plt.rc_context(plots.STYLE):
-    figure, (left, right) = plt.subplots(1, 2, figsize=(4.75, 2.3), layout="constrained")
+    figure, (left, right) = plt.subplots(1, 2, figsize=(4.7, 2.3), layout="constrained")
     plots.state_space(result.network, samples, result.extraction, minimal=True, ax=left)
     plots.training_curves(result.losses, ax=right)
     figure.savefig("net.pdf")

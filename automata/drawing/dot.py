@@ -126,7 +126,8 @@ def diagram_to_dot(diagram: Diagram, *, in_tex: bool = False) -> Any:
     if not diagram.panels:  # Graphviz drops the label of an empty graph
         graph.node("note", f"<{_stack(diagram.notes)}>", shape="plain")
     elif diagram.notes and not in_tex:
-        graph.graph_attr.update(label=f"<{_stack(diagram.notes)}>", labelloc="b")
+        height = f' HEIGHT="{LINE_HEIGHT * len(diagram.notes) + 12}"'
+        graph.graph_attr.update(label=f"<{_stack(diagram.notes, height)}>", labelloc="b")
     sizes = shapes(diagram, in_tex=in_tex)
     for number, panel in enumerate(diagram.panels):
         if panel.title and not in_tex:

@@ -56,7 +56,7 @@ def _machine(
         advice = f"list them with --style rules, or {advice}"
     where = "a drawn graph" if style == "graph" else "a drawing"
     check_limit(machine.rule_count, limit, f"rules in {where}", "max_rules", advice)
-    check_limit(len(machine.states), 2 * limit + 1, f"states in {where}", "max_rules", "trim it")
+    check_limit(len(machine.states), 2 * limit, f"states in {where}", "max_rules", "trim it")
 
     rules = list(machine.rules)
     names = Names(machine.states, [*machine.alphabet, *table_symbols(machine)], labels)

@@ -17,6 +17,8 @@ STYLE: dict[Any, Any] = {
     "ytick.major.width": 0.6,
     "pdf.fonttype": 42,
     "savefig.dpi": 300,
+    "savefig.bbox": "tight",
+    "savefig.pad_inches": 0.02,
 }
 """Settings for `matplotlib.rc_context` that suit a journal's column and the other drawings."""
 

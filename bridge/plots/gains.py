@@ -47,7 +47,7 @@ def gain_region(states: int, rank: int, *, ax: Axes | None = None) -> Axes:
         raise InputError(f"the plot needs states^rank below 10^{_MAX_DIGITS}")
     published = gain(states, rank, published=True)
     top = 1.7 * sound.gain
-    margins = np.geomspace(math.exp(-top / 2), 0.499, 600)
+    margins = np.geomspace(math.exp(-top / 2), 0.499, 350)
     ax = given_or_new(ax, 2.9)
 
     def curve(conditions: Sequence[Condition], high: bool) -> Array:

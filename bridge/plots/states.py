@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.patches import Polygon
 from matplotlib.text import Text
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 _DRAWN_STATES = 2000
 # Okabe and Ito's colours. Shapes carry the same news, for greyscale.
 _COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"
+_BOX_FILL = "#fffadf"
 _SHAPES = "ox^sv1D<>2"
 
 
@@ -82,7 +84,7 @@ def state_space(
         raise InputError("the extraction is from another model: their numbers of neurons differ")
     names = _names(region_names(extraction, minimal) if extraction else [], labels or {})
     plane = _Plane(states)
-    boxes = _boxes(model, proof, plane)
+    boxes = _boxes(model, proof, plane, 0.02 * max(np.ptp(plane(states), axis=0).max(), 0.01))
     centroids = plane(extraction.centroids) if extraction else np.empty((0, 2))
     frontier = model.frontier if isinstance(model, Network) else None
     frontiers = np.empty((0, 2)) if frontier is None else plane(frontier[None])
@@ -103,9 +105,12 @@ def state_space(
     if extraction is not None:
         ax.plot(*centroids.T, "P", ms=6, mfc="black", mec="white", mew=0.5, label="centroid")
         outlines = _regions(ax, extraction, states, plane, frame)
-    for number, box in enumerate(boxes):
-        label = None if number else "proof’s box"
-        ax.add_patch(Polygon(box, fill=False, lw=0.6, ls=(0, (3, 1.5)), zorder=1.5, label=label))
+    if boxes:
+        # Filled a second time, overlapping boxes show only the border of their union.
+        edged = PolyCollection(boxes, fc=_BOX_FILL, ec="black", lw=1.4, zorder=0.6)
+        edged.set_label("proof’s boxes")
+        ax.add_collection(edged)
+        ax.add_collection(PolyCollection(boxes, fc=_BOX_FILL, ec="none", zorder=0.7))
     legend_above(ax, 3)
     if extraction is not None:
         _name_centroids(
@@ -140,7 +145,8 @@ def _literal(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-def _boxes(model: TreeModel, proof: Proof | None, plane: _Plane) -> list[Array]:
+def _boxes(model: TreeModel, proof: Proof | None, plane: _Plane, margin: float) -> list[Array]:
+    """Each with a margin, or the marks would hide the many that are nearly points."""
     if proof is None or proof.certificate is None:
         return []
     if not isinstance(model, Network) or proof.certificate.network != model.fingerprint:
@@ -148,10 +154,8 @@ def _boxes(model: TreeModel, proof: Proof | None, plane: _Plane) -> list[Array]:
     outlines = []
     for _, boxes in proof.certificate.states:
         for low, high in map(np.array, boxes):
-            corner, sides = plane(low), (high - low)[:, None] * plane.axes
-            if len(low) == 1:  # an interval needs a height to be seen
-                corner, sides = corner - [0, 0.04], np.vstack([sides, [0, 0.08]])
-            outlines.append(geometry.shadow(corner, sides))
+            sides = np.vstack([(high - low)[:, None] * plane.axes, 2 * margin * np.eye(2)])
+            outlines.append(geometry.shadow(plane(low) - margin, sides))
     return outlines
 
 

@@ -7,7 +7,6 @@ import pytest
 from matplotlib import pyplot
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.path import Path
 from matplotlib.text import Text
 from scipy.spatial import ConvexHull
 
@@ -79,8 +78,8 @@ def test_a_proofs_boxes_hold_every_state(name, ax):
     net, trees = bridge.encode(automaton), automaton.labelled_samples(30)
     proof = bridge.prove(net, automaton)
     plots.state_space(net, trees, proof=proof, ax=ax)
-    assert len(ax.patches) == proof.certificate.box_count
-    boxes = [Path(geometry.rounded_hull(patch.get_xy(), 2e-4)) for patch in ax.patches]
+    boxes = ax.collections[0].get_paths()
+    assert len(boxes) == proof.certificate.box_count
     for state in np.vstack([line.get_xydata() for line in ax.lines]):
         assert any(box.contains_point(state) for box in boxes)
     with pytest.raises(InputError, match="another net"):
