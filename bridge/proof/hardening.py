@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
@@ -18,24 +18,26 @@ from automata.trees.samples import Samples
 from automata.trees.tree import Tree, make_tree
 from bridge.proof.budget import Budget
 from bridge.proof.certificate import Proof
+from bridge.proof.loosening import loosened
 from bridge.proof.product import NO_CLASS, Product, class_number
 from bridge.proof.prover import Prover
 from neural.network import Network
 from neural.training import RATES, Trainer
 
 _SCALES = 1.5, 2.5, 4.0, 8.0
-_SATURATIONS = 0.05, 0.1, 0.2, 0.4, 0.8, 1.6
+_TRIES = (0.05, 0.1, 0.3), (0, 0, 0.05, 0.1, 0.3), (0, 0, 0, 0.05, 0.1, 0.3)  # saturations
 _STEPS = 200
 _LEVELS, _LEVEL_WIDTH, _WIDEST = 12, 100, 600
 _SAMPLES, _HIGHEST = 300, 60
-_FEATURES = 4_000_000  # in one step of training
+_FEATURES = 2_000_000  # in one step of training
 
 
 @dataclass(frozen=True)
 class Hardened:
     """`proof` is about `network`: the given net, after `steps` of training and times `scale`.
 
-    If no change led to a proof, it is the given net, with its own verdict.
+    It has more neurons if the given ones did not do. If no change led to a proof, it is the
+    given net, with its own verdict.
     """
 
     network: Network
@@ -103,29 +105,49 @@ def _can_match(network: Network, product: Product) -> bool:
 def _trained(
     network: Network, product: Product, samples: Samples | None, witnesses: list[Tree], seed: int
 ) -> Iterator[tuple[int, Network]]:
-    """The net, and then ever more saturated ones. `witnesses` grows between them."""
+    """The net, and then ever more saturated ones. `witnesses` grows between them.
+
+    A net may keep two states in one corner, or have too few corners, and saturation cannot mend
+    that. So later tries start from a wider and softer copy.
+    """
     yield 0, network
-    weights = network.architecture.dense_weight_count
     random = Random(seed)
     given = [] if samples is None else random.sample(samples.trees, min(len(samples), _SAMPLES))
     given = [tree for tree in given if tree.alphabet <= network.alphabet]
     rules = sum(map(len, product.rules.values()))
-    width = min(max(_LEVEL_WIDTH, rules), _WIDEST, _FEATURES * network.size // weights // _LEVELS)
-    if weights > MAX_WEIGHTS or not width:
-        return
-    rate, _ = RATES[network.activation]
-    for number, saturation in enumerate(_SATURATIONS, 1):
-        parts = [part for tree in witnesses for part in tree.subtrees()]
-        trees = [*given[:width], *parts[-width:], *_grown(product, width, random)]
-        labelled = _labelled(network, product, trees)
-        if not len(labelled):
+    rate, decay = RATES[network.activation]
+    for number, saturations in enumerate(_TRIES):
+        size = network.size + number * max(2, (len(product.states) + 1) // 2)
+        while size > network.size and _affordable_width(network, size) < _LEVEL_WIDTH:
+            size -= 1
+        width = min(max(_LEVEL_WIDTH, rules), _WIDEST, _affordable_width(network, size))
+        if not width:
             return
-        with threadpool_limits(1):  # the same sums on any number of cores
-            trainer = Trainer(network, labelled, batch_size=len(labelled), seed=seed)
-            for _ in range(_STEPS):
-                trainer.step(rate / 2, saturation=saturation)
-        network = trainer.network
-        yield number * _STEPS, network
+        net = loosened(network, size, random.getrandbits(32)) if number else network
+        for done, saturation in enumerate(saturations, 1):
+            parts = [part for tree in witnesses for part in tree.subtrees()]
+            trees = [*given[:width], *parts[-width:], *_grown(product, width, random)]
+            labelled = _labelled(network, product, trees)
+            if not len(labelled):
+                return
+            with threadpool_limits(1):  # the same sums on any number of cores
+                trainer = Trainer(net, labelled, batch_size=len(labelled), seed=seed)
+                for _ in range(_STEPS):
+                    if saturation:
+                        trainer.step(rate / 2, saturation=saturation)
+                    else:
+                        trainer.step(rate, decay)
+            net = trainer.network
+            yield done * _STEPS, net
+
+
+def _affordable_width(network: Network, size: int) -> int:
+    """How many trees a level of the training set can have, for a net of this size."""
+    shape = replace(network.architecture, size=size)
+    if shape.dense_weight_count > MAX_WEIGHTS:
+        return 0
+    features = size**shape.outdegree if shape.multiplies else size * shape.outdegree
+    return int(_FEATURES // (_LEVELS * max(1, features)))
 
 
 def _grown(product: Product, width: int, random: Random) -> list[Tree]:
