@@ -182,6 +182,7 @@ class _StateNumbers(dict[str, int]):
     """From a state as a rule writes it, spaces and all, so that each spelling is checked once."""
 
     def __init__(self, listing: Listing) -> None:
+        super().__init__(listing.number)
         self._number = listing.number
 
     def __missing__(self, written: str) -> int:
