@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, pairwise
@@ -29,9 +30,11 @@ class Forest:
     symbols: tuple[Symbol, ...]
     symbol: Indexes
     height: Indexes
+    rank: Indexes
     offset: Indexes
     child: Indexes
     roots: Indexes
+    rank_cuts: Indexes  # the boundaries of the runs of nodes of one height and rank
 
     def __init__(self, trees: Iterable[Tree | str] = ()) -> None:
         builder = ForestBuilder()
@@ -47,14 +50,6 @@ class Forest:
     @property
     def node_count(self) -> int:
         return len(self.symbol)
-
-    @cached_property
-    def rank(self) -> Indexes:
-        return np.diff(self.offset)
-
-    @cached_property
-    def rank_cuts(self) -> Indexes:
-        return self._cuts(self.rank)
 
     def _cuts(self, key: Indexes) -> Indexes:
         """The boundaries of the runs of nodes that agree in height and in `key`."""
@@ -116,6 +111,7 @@ class Forest:
         self.offset = np.concatenate([np.zeros(1, np.intp), np.cumsum(ranks)])
         self.child = number[child[_ranges(offset[order], ranks)]]
         self.roots = number[roots]
+        self.rank, self.rank_cuts = ranks, self._cuts(ranks)
 
     @cached_property
     def subtrees(self) -> list[Tree]:
@@ -156,7 +152,7 @@ class ForestBuilder:
     """Collects trees one at a time. Terms go in without becoming `Tree` objects."""
 
     def __init__(self) -> None:
-        self._index: dict[str, dict[tuple[int, ...], int]] = {}
+        self._index: dict[str, dict[tuple[int, ...], int]] = defaultdict(dict)
         self._labels: list[str] = []
         self._children: list[tuple[int, ...]] = []
         self._roots: list[int] = []
@@ -165,8 +161,6 @@ class ForestBuilder:
         self._objects: list[Tree] = []  # kept alive, so that their ids stay theirs
 
     def _node(self, label: str, children: tuple[int, ...]) -> int:
-        if label not in self._index:
-            self._index[label] = {}
         fresh = len(self._labels)
         node = self._index[label].setdefault(children, fresh)
         if node == fresh:
@@ -191,7 +185,11 @@ class ForestBuilder:
         self._index.clear()
         heights: list[int] = []
         for children in self._children:
-            heights.append(1 + max(map(heights.__getitem__, children)) if children else 0)
+            highest = -1
+            for below in children:  # twice as fast as max
+                if heights[below] > highest:
+                    highest = heights[below]
+            heights.append(highest + 1)
         ranks = list(map(len, self._children))
         forest.symbols = tuple(Alphabet(set(zip(self._labels, ranks))))
         number: dict[tuple[str, int], int] = {s: i for i, s in enumerate(forest.symbols)}

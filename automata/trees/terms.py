@@ -41,6 +41,16 @@ def _unquote(text: str) -> str:
     return name
 
 
+def _tokens(text: str) -> list[str]:
+    """`_TOKEN.findall(text)`. Most terms are plain enough to split, which is much faster."""
+    if '"' not in text and "#" not in text:
+        tokens = text.replace("(", "( ").replace(")", " ) ").replace(",", " , ").split()
+        spaced = " ".join(tokens)
+        if " (" not in spaced and "( )" not in spaced:
+            return tokens
+    return _TOKEN.findall(text)
+
+
 class TermParser(Generic[Node]):
     """Reads terms into whatever `make(label, children)` builds."""
 
@@ -51,7 +61,7 @@ class TermParser(Generic[Node]):
         self._openers: dict[str, str] = {}
 
     def parse(self, text: str) -> Node:
-        tokens = _TOKEN.findall(text)
+        tokens = _tokens(text)
         tokens.append("")
         stream = iter(tokens)
         make, leaves, openers = self._make, self._leaves, self._openers

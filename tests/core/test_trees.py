@@ -3,11 +3,11 @@
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from automata.errors import InputError, ParseError
-from automata.trees import UNDERSCORE, Forest, Samples, Tree
+from automata.trees import UNDERSCORE, Forest, Samples, Tree, terms
 from tests.strategies import trees
 
 labels = st.text(max_size=4) | st.text('#1=_(), "\\\n\xa0', max_size=3)
@@ -32,6 +32,12 @@ def test_any_text_parses_or_says_where_it_fails(text):
         assert error.line == 1 and 1 <= error.column <= len(text) + 1
     else:
         assert Tree.parse(str(tree)) == tree
+
+
+@settings(max_examples=300)
+@given(st.text("ab(), \n\xa0", max_size=8))
+def test_splitting_gives_the_same_tokens_as_the_pattern(text):
+    assert terms._tokens(text) == terms._TOKEN.findall(text)
 
 
 @pytest.mark.parametrize(
