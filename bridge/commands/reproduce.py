@@ -103,7 +103,7 @@ def _frasconi_tables(runs: list[Measured], seeds: int) -> Iterator[str]:
         "Frasconi et al., Table 1: the setup, with 2 neurons",
         ["problem", "", "net", "parameters", "learning", "test", "depth", "nodes"],
         setup,
-        "Sets are accepted-rejected. The second net's shape has 29 parameters; the paper prints 21.",
+        "Sets are accepted-rejected. The second net has 29 parameters; the paper prints 21.",
     )
     yield _table(
         f"Frasconi et al., Table 2: the FRA of Algorithm 2, over {seeds} seeds",

@@ -133,26 +133,32 @@ class Quantized:
     def merged(
         self, votes: Sequence[Votes], classes: Sequence[Hashable], tolerance: int
     ) -> tuple[Quantized, Indexes]:
-        """With states joined as far as the table and the votes for `classes` allow, and each
-        old state's new one.
-
-        A region that no entry leads to has no evidence of its own, and is dropped.
-        """
-        used = sorted({*self.table.values(), *([] if self.frontier is None else [self.frontier])})
+        """`joined` as far as the table and the states' votes for `classes` allow."""
         heads, _ = merge_states(self.table, votes, tolerance=tolerance, max_states=self.size)
-        kept = sorted({heads[state] for state in used})
-        number = np.array([kept.index(heads[q]) if q in used else -1 for q in range(self.size)])
-        merged = self._mapped(number, kept)
-        totals = np.zeros((len(kept), len(classes)), int)
-        for state in used:
-            totals[number[state], list(votes[state])] += np.array([*votes[state].values()], int)
+        merged, number = self.joined(heads)
+        totals = np.zeros((merged.size, len(classes)), int)
+        for state, cast in enumerate(votes):
+            for label, count in cast.items():
+                totals[number[state], label] += count
         outputs = [
             classes[row.argmax()] if row.any() else output
             for row, output in zip(totals, merged.outputs)
         ]
-        live = merged.state_of >= 0
-        centroids, state_of = self.centroids[live], merged.state_of[live]
-        return replace(merged, outputs=outputs, centroids=centroids, state_of=state_of), number
+        return replace(merged, outputs=outputs), number
+
+    def joined(self, heads: list[int]) -> tuple[Quantized, Indexes]:
+        """With `heads[q]` standing for each state q, and each old state's new number.
+
+        A state that no entry leads to has no evidence of its own; it goes, with its regions.
+        """
+        used = {*self.table.values(), *([] if self.frontier is None else [self.frontier])}
+        kept = sorted({heads[state] for state in used})
+        number = np.array([kept.index(head) if head in kept else -1 for head in heads])
+        joined = self._mapped(number, kept)
+        live = joined.state_of >= 0
+        return replace(
+            joined, centroids=self.centroids[live], state_of=joined.state_of[live]
+        ), number
 
     def _mapped(self, number: Indexes, heads: list[int]) -> Quantized:
         """State q becomes `number[q]`, and `heads` are the old states that stand for the new."""

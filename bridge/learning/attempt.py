@@ -43,7 +43,8 @@ def training_rounds(
 ) -> Iterator[Trainer]:
     """The trainer after every few steps, and after the last.
 
-    Many samples are learned small trees first. On few, weight decay gathers the states into
+    Many samples are learned small trees first, and at a falling rate at the end. On few,
+    weight decay gathers the states into
     clusters, and then stops so that they can sharpen.
     """
     samples = problem.samples
@@ -65,7 +66,8 @@ def training_rounds(
         stage = 2 * len(_SHARES) * step // settings.steps
         share = _SHARES[stage] if stage < len(_SHARES) and not few else 1.0
         decay = 0.0 if few and step >= settings.steps * 4 / 7 else settings.decay
-        trainer.step(settings.rate, decay, share=share, fixed_frontier=zero_frontier)
+        cooling = 1.0 if few else min(1.0, 0.05 + 4 * (1 - step / settings.steps))
+        trainer.step(settings.rate * cooling, decay, share=share, fixed_frontier=zero_frontier)
         if (step + 1) % _ROUND == 0 and step + 1 < settings.steps:
             yield trainer
     yield trainer

@@ -57,6 +57,11 @@ class Problem:
         return scoring.unavoidable_errors(self.samples.forest, self.targets)
 
     @cached_property
+    def guessing_errors(self) -> int:
+        """Those of always answering with the commonest class."""
+        return len(self.targets) - int(np.bincount(self.targets).max())
+
+    @cached_property
     def clustered(self) -> Forest:
         """The trees whose states are clustered. Each partition is then judged on all."""
         chosen = generator(0).permutation(len(self.samples))[:_CLUSTERED_TREES]

@@ -14,9 +14,12 @@ from bridge.extraction.partition import StateCloud
 from bridge.extraction.quantized import Quantized, tally
 from bridge.extraction.result import Extraction, as_dfsta
 from bridge.learning.problem import Problem
+from bridge.learning.repair import repaired
+from bridge.learning.settings import SMALL
 from neural.network import Network
 
 _FILLED_ENTRIES = 100_000
+_NEAR = 0.6  # of the errors of guessing; a table with more is not worth repairing
 _TOLERANCES = 0, 6  # the further samples that one merge may get wrong
 
 
@@ -43,7 +46,7 @@ class _Draft:
 
 def best_candidate(problem: Problem, net: Network, clusters: int | None, seed: int) -> Candidate:
     """Try ever finer partitions, merge their states, and finish the most promising."""
-    forest, classes = problem.samples.forest, problem.samples.classes
+    forest = problem.samples.forest
     cloud = StateCloud(problem.clustered, net.states(problem.clustered), net.frontier, seed)
     errors: dict[int, int] = {}
     plain = []
@@ -54,13 +57,11 @@ def best_candidate(problem: Problem, net: Network, clusters: int | None, seed: i
         errors[observed.size] = plain[-1].errors
         if plain[-1].errors <= problem.unavoidable:
             break
-    # Merging is the slow part. It pays on the shortest table, and on the most accurate.
+    # The rest is slow. It pays on the shortest table, and on the most accurate.
     merged = []
-    for draft in dict.fromkeys(min(plain, key=attrgetter(key)) for key in ("bits", "errors")):
-        votes = tally(draft.roots, problem.targets, draft.table.size)
-        for tolerance in _TOLERANCES if draft.errors > problem.unavoidable else [0]:
-            joined, image = draft.table.merged(votes, classes, tolerance)
-            merged.append(_draft(problem, joined, draft.table, image[draft.roots]))
+    for draft in dict.fromkeys([min(plain, key=attrgetter(key)) for key in ("bits", "errors")]):
+        plain.append(draft := _repaired(problem, draft))
+        merged += _merges(problem, draft)
     finalists = {"net": plain, "merge": merged}  # in a tie, the net's own answers win
     return min(
         (
@@ -69,6 +70,27 @@ def best_candidate(problem: Problem, net: Network, clusters: int | None, seed: i
         ),
         key=lambda candidate: candidate.bits,
     )
+
+
+def _repaired(problem: Problem, draft: _Draft) -> _Draft:
+    # A few samples would let it bend the table to fit them.
+    if len(problem.samples) > SMALL and draft.errors < _NEAR * problem.guessing_errors:
+        found = repaired(problem, draft.table)
+        if found is not None:
+            return _draft(problem, found[0], draft.observed, found[1])
+    return draft
+
+
+def _merges(problem: Problem, draft: _Draft) -> Iterator[_Draft]:
+    """Merges that lose no sample, and then ones that lose a few, which a repair may win back."""
+    for tolerance in _TOLERANCES:
+        votes = tally(draft.roots, problem.targets, draft.table.size)
+        joined, image = draft.table.merged(votes, problem.samples.classes, tolerance)
+        merged = _draft(problem, joined, draft.observed, image[draft.roots])
+        draft = _repaired(problem, merged) if joined.size < draft.table.size else merged
+        yield draft
+        if len(problem.samples) <= SMALL or draft.errors > _NEAR * problem.guessing_errors:
+            break
 
 
 def _cluster_counts(net: Network, distinct: int) -> Iterator[int]:

@@ -22,11 +22,12 @@ _FOR_FEW = [
     *[("sigmoid", 4), ("tanh", 8), ("sigmoid", 8), ("softmax", 8), ("tanh", 12), ("sigmoid", 12)],
 ]
 _FOR_MANY = [
-    *[("softmax", 4), ("tanh", 8), ("sigmoid", 8), ("tanh", 12), ("sigmoid", 16), ("softmax", 16)],
-    *[("tanh", 16), ("sigmoid", 24), ("softmax", 32), ("tanh", 24), ("softmax", 40)],
-    ("sigmoid", 40),
+    *[("softmax", 4), ("tanh", 8), ("softmax", 12), ("tanh", 12), ("sigmoid", 12), ("softmax", 20)],
+    *[("tanh", 16), ("softmax", 32), ("tanh", 12), ("sigmoid", 24), ("softmax", 40), ("tanh", 24)],
 ]
-_DECAY_FOR_FEW = {"sigmoid": 1e-4, "softmax": 3e-4, "tanh": 1e-3}
+# The learning rate and the weight decay.
+_RATES_FOR_FEW = {"sigmoid": (0.05, 1e-4), "softmax": (0.1, 3e-4), "tanh": (0.01, 1e-3)}
+_RATES_FOR_MANY = {"sigmoid": (0.07, 3e-5), "softmax": (0.15, 1e-5), "tanh": (0.02, 1e-3)}
 _FEATURES = 100  # for each node: what any attempt may spend
 _WEIGHTS = 2_000_000
 
@@ -75,6 +76,7 @@ def ladder(samples: Samples, choices: Choices, restarts: int | None) -> Iterator
     few = len(samples) <= SMALL
     nets, cells = _FOR_FEW if few else _FOR_MANY, cycle(_cells(samples))
     for activation, size in islice(cycle(nets), restarts or len(nets)):
+        steps = 500 if few else min(1600, 200 * max(size, choices.size or 0))
         size = choices.size or max(size, len(samples.classes))
         activation, cell = choices.activation or activation, choices.cell or next(cells)
         batch_size = choices.batch_size or (len(samples) if few else BATCH_SIZE)
@@ -83,8 +85,7 @@ def ladder(samples: Samples, choices: Choices, restarts: int | None) -> Iterator
             size = affordable
         elif affordable < size and choices.cell is None:
             cell = "first-order"
-        rate, decay = RATES[activation]
-        steps, decay = (500, _DECAY_FOR_FEW[activation]) if few else (1000 + 75 * size, decay)
+        rate, decay = (_RATES_FOR_FEW if few else _RATES_FOR_MANY)[activation]
         settings = Settings(cell, activation, size, 0, steps, rate, decay, batch_size)
         fixed = {field.name: getattr(choices, field.name) for field in fields(choices)}
         yield replace(settings, **{name: v for name, v in fixed.items() if v is not None})
