@@ -62,7 +62,7 @@ class Product:
         self, network: Network, automaton: TreeAutomaton, on: Machine | None, budget: Budget
     ) -> None:
         require_same_kind(network, automaton)
-        self._network, self.automaton = network, automaton
+        self._network, self.automaton, self.has_domain = network, automaton, on is not None
         if on is None:
             self.domain = DFSTA.universal(network.alphabet | automaton.alphabet)
         else:

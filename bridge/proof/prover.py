@@ -47,11 +47,15 @@ def prove(
     >>> prove(encode(catalog.get("parity")), catalog.get("parity")).verdict
     'proved'
     """
+    product = product_of(network, automaton, on, max_steps)
+    return Prover(network, product, seed, progress).decide(max_steps)
+
+
+def product_of(network: Network, automaton: Machine, on: Machine | None, max_steps: int) -> Product:
+    """Listing the rules has a budget of its own: it is done once, and may use all of it."""
     if max_steps < 1:
         raise InputError(f"max_steps is 1 or more, not {max_steps}")
-    # Listing the rules has a budget of its own: it is done once, and may use all of it.
-    product = Product(network, as_automaton(automaton), on, Budget(max_steps))
-    return Prover(network, product, on is not None, seed, progress).decide(max_steps)
+    return Product(network, as_automaton(automaton), on, Budget(max_steps))
 
 
 class Prover:
@@ -61,11 +65,10 @@ class Prover:
         self,
         network: Network,
         product: Product,
-        has_domain: bool,
         seed: int,
         progress: Callable[[str], None] | None = None,
     ) -> None:
-        self._network, self._product, self._has_domain = network, product, has_domain
+        self._network, self._product = network, product
         self._seed, self._tell = seed, progress or (lambda _: None)
 
     def decide(self, max_steps: float, *, shrinks: bool = True) -> Proof:
@@ -75,7 +78,7 @@ class Prover:
                 self._tell("shrinking the witness")
                 found = shrink(self._network, self._product, found, Budget(max_steps / 2))
         if isinstance(found, Certificate):
-            trees = "every tree of the domain" if self._has_domain else "every tree"
+            trees = "every tree of the domain" if self._product.has_domain else "every tree"
             return Proof("proved", f"the net equals the automaton on {trees}", certificate=found)
         if isinstance(found, Tree):
             return Proof("refuted", self._disagreement(found), witness=found)
@@ -150,5 +153,5 @@ class Prover:
         for state, low, high in zip(cells.states.tolist(), boxes.low.tolist(), boxes.high.tolist()):
             found[state].append(Box(tuple(low), tuple(high)))
         states = [*zip(product.trees, map(tuple, found)), *((tree, ()) for tree in product.foreign)]
-        domain = product.domain if self._has_domain else None
+        domain = product.domain if self._product.has_domain else None
         return Certificate(self._network.fingerprint, tuple(states), domain)
