@@ -10,8 +10,8 @@ import typer
 
 from automata.cli import options as o
 from automata.cli import streams
-from automata.errors import InputError
 from automata.limits import MAX_RULES
+from bridge.commands import options as n
 
 
 def encode(
@@ -39,8 +39,7 @@ def encode(
     from bridge.encoding.encoder import chosen_gain
     from bridge.encoding.weights import Encoding
 
-    if output is None or output == "-":
-        raise InputError("a net is a binary file; name it with -o NET")
+    output = n.net_file(output)
     asked: str | float = gain
     with suppress(ValueError):
         asked = float(gain)

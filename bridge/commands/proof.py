@@ -9,16 +9,15 @@ import typer
 from automata.cli import options as o
 from automata.cli import streams
 from automata.errors import InputError, LimitError
-from automata.limits import MAX_RULES, MAX_STEPS
+from automata.limits import MAX_RULES, MAX_STEPS, MAX_WEIGHTS
+from bridge.commands import options as n
 
 if TYPE_CHECKING:
     from bridge.proof import Proof
 
-Net = Annotated[str, typer.Argument(metavar="NET", help="A net (.npz).")]
-
 
 def prove(
-    net: Net,
+    net: n.Net,
     path: o.Automaton,
     on: o.On = None,
     output: Annotated[
@@ -31,6 +30,7 @@ def prove(
     seed: o.Seed = 0,
     source: o.From = None,
     max_steps: o.MaxSteps = MAX_STEPS,
+    max_weights: n.MaxWeights = MAX_WEIGHTS,
     timeout: o.Timeout = None,
 ) -> None:
     """Decide whether a net and an automaton agree on every tree.
@@ -46,8 +46,8 @@ def prove(
     if output == "-":
         raise InputError("the verdict goes to standard output; name a file for the certificate")
     streams.one_standard_input(net, path, on)
-    network, automaton = Network.load(net), streams.read_automaton(path, source)
-    domain = streams.read_domain(on)
+    network = Network.load(net, max_weights=max_weights)
+    automaton, domain = streams.read_automaton(path, source), streams.read_domain(on)
     try:
         found = proof.prove(network, automaton, on=domain, seed=seed, max_steps=max_steps)
     except LimitError as error:
@@ -58,7 +58,7 @@ def prove(
 
 
 def check_proof(
-    net: Net,
+    net: n.Net,
     path: o.Automaton,
     certificate: Annotated[str, typer.Argument(metavar="PROOF", help="What prove -o wrote.")],
     on: Annotated[
@@ -68,6 +68,7 @@ def check_proof(
     as_json: o.Json = False,
     source: o.From = None,
     max_rules: o.MaxRules = MAX_RULES,
+    max_weights: n.MaxWeights = MAX_WEIGHTS,
     timeout: o.Timeout = None,
 ) -> None:
     """Verify a certificate, with none of the code that found it.
@@ -82,7 +83,8 @@ def check_proof(
     from neural import Network
 
     streams.one_standard_input(net, path, certificate, on)
-    network, automaton = Network.load(net), streams.read_automaton(path, source)
+    network = Network.load(net, max_weights=max_weights)
+    automaton = streams.read_automaton(path, source)
     claimed, domain = proof.Certificate.load(certificate), streams.read_domain(on)
     try:
         found = proof.check_proof(network, automaton, claimed, on=domain, max_rules=max_rules)
