@@ -1,6 +1,8 @@
 """Inclusion on the benchmark pairs, against libvata's better variant for each pair."""
 
 import pickle
+import resource
+import signal
 import subprocess
 from functools import cache
 
@@ -11,7 +13,7 @@ from automata.machines import subset
 
 VARIANTS = {"vata_up_s": "dir=up,sim=no", "vata_down_sim_s": "dir=down,sim=yes,rec=no"}
 TARGETS = {"large": 3, "moderate": 1.5, "forester": 1.5}
-TIMEOUT = 5
+TIMEOUT = 5  # CPU seconds
 
 
 @cache
@@ -24,16 +26,20 @@ def fresh(path):
     return pickle.loads(_as_loaded(path))
 
 
+def _limit_cpu():
+    resource.setrlimit(resource.RLIMIT_CPU, (TIMEOUT + 1, TIMEOUT + 1))  # a second to read
+
+
 def vata_seconds(options, pair, column):
     if not options.vata:
         return float(pair[column].lstrip(">"))
     files = [options.corpus / pair[side] for side in "ab"]
     command = [options.vata, "-t", "-o", VARIANTS[column], "incl", *files]
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=TIMEOUT)
-    except subprocess.TimeoutExpired:
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=_limit_cpu)
+    if done.returncode == -signal.SIGKILL:
         return TIMEOUT
-    return float(done.stderr)
+    done.check_returncode()
+    return min(float(done.stderr), TIMEOUT)
 
 
 def report(options):

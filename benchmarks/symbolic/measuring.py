@@ -24,6 +24,12 @@ def best_of(repeats, function, *arguments):
     return min(times)
 
 
+def children_seconds():
+    """The CPU seconds of all the child processes that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def isolated(function, *arguments):
     """In a process of its own, so that peak memory is this function's."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:

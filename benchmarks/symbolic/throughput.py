@@ -1,6 +1,7 @@
 """Parsing, running, start-up, and how cost grows with size."""
 
 import gc
+import os
 import subprocess
 import sys
 import tempfile
@@ -8,8 +9,9 @@ import time
 import tracemalloc
 from pathlib import Path
 from random import Random
+from statistics import median
 
-from measuring import best_of, isolated, show
+from measuring import best_of, children_seconds, isolated, show
 
 from automata import catalog
 from automata.formats import dumps, loads, read_samples
@@ -46,7 +48,7 @@ def running(options):
         rate = nodes / best_of(3, parse, terms)
         show(f"parse terms into {what}", f"{rate / 1e6:.2f} million nodes/s", "0.5")
     for what, name, forest, target in (
-        ("run", "mod-5", Forest(random_terms(4_600_000)), "30"),
+        ("run", "mod-5", Forest(random_terms(5_100_000)), "30"),
         ("run a chain,", "tomita-5", Forest([chain_term(1_000_000)]), "2"),
     ):
         first = best_of(1, catalog.get(name).predict, forest)
@@ -60,15 +62,19 @@ def running(options):
 
 
 def startup(options):
+    """With bytecode cached, as an installed package has it: the first run fills the cache."""
     files = [options.corpus / "artmc" / name for name in ("A0053.tmb", "A0054.tmb")]
     command = [Path(sys.executable).with_name("treeauto"), "equal", *files]
-    times = []
-    with tempfile.TemporaryFile() as output:
-        for _ in range(5):
-            start = time.perf_counter()
-            assert subprocess.run(command, stdout=output).returncode == 1
-            times.append(time.perf_counter() - start)
-    show("treeauto equal, whole process, wall clock", f"{min(times):.2f} s", "0.3 s")
+    costs = []
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+        for _ in range(1 + 9):
+            cpu, wall = children_seconds(), time.perf_counter()
+            done = subprocess.run(command, capture_output=True, env=environment)
+            costs.append((children_seconds() - cpu, time.perf_counter() - wall))
+            assert done.returncode == 1 and done.stdout.startswith(b"no:")
+    cpu, wall = map(median, zip(*costs[1:]))
+    show("treeauto equal, whole process", f"{cpu:.2f} s (wall clock {wall:.2f} s)", "0.3 s")
 
 
 # For each operation: its input at a size, and the operation.
