@@ -30,7 +30,9 @@ def by_merging(name, seed, noise=0.0):
     given = task(name, seed, noise)
     start = time.process_time()
     result = infer(given.samples)
-    return Run(given.solved_by(result.automaton), time.process_time() - start, result.stop_reason, 0)
+    return Run(
+        given.solved_by(result.automaton), time.process_time() - start, result.stop_reason, 0
+    )
 
 
 def measured(learner, name, options, noise=0.0):

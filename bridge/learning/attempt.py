@@ -43,9 +43,8 @@ def training_rounds(
 ) -> Iterator[Trainer]:
     """The trainer after every few steps, and after the last.
 
-    Many samples are learned small trees first, and at a falling rate at the end. On few,
-    weight decay gathers the states into
-    clusters, and then stops so that they can sharpen.
+    Many samples are learned small trees first, and at a falling rate at the end. On few, weight
+    decay gathers the states into clusters, and then stops so that they can sharpen.
     """
     samples = problem.samples
     start = Network.random(

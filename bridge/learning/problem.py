@@ -67,9 +67,10 @@ class Problem:
         chosen = generator(0).permutation(len(self.samples))[:_CLUSTERED_TREES]
         return self.samples.forest.select(chosen)
 
-    def bits(self, states: int, entries: int, errors: int) -> float:
+    def bits(self, rows: Indexes, targets: Indexes, errors: int) -> float:
+        """The length of a table and of the samples that it gets wrong."""
         classes = len(self.samples.classes)
-        table = scoring.table_bits(states, entries, classes)
+        table = scoring.table_bits(rows, targets, classes)
         return table + scoring.error_bits(errors, len(self.samples), classes)
 
     def language_bits(self, automaton: DFSTA, errors: int) -> float:
@@ -77,8 +78,7 @@ class Problem:
         if self.domain is not None and not automaton.is_classifier:
             automaton = (automaton & self.domain).minimize()
         states = automaton.run_forest(self.samples.forest)
-        entries = scoring.entry_codes(self.samples.forest, states)
-        return self.bits(len(np.unique(states)), len(np.unique(entries)), errors)
+        return self.bits(*scoring.used_entries(self.samples.forest, states), errors)
 
     def attests(self, bits: float) -> bool:
         """Whether the distinct trees are so many that a fit this short is no accident."""
@@ -93,7 +93,8 @@ class Problem:
         answers, forest = self._answers(automaton), self.samples.forest
         wrong = (answers != self.targets).astype(np.intp)
         states = automaton.run_forest(forest)
-        return np.ptp(answers) > 0 and scoring.errors_look_random(forest, states, answers, wrong)
+        varied = len(np.unique(answers)) > 1
+        return varied and scoring.errors_look_random(forest, states, answers, wrong)
 
     def _answers(self, automaton: DFSTA) -> Indexes:
         """Each sample's class number, or -1 for none."""

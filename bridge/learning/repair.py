@@ -15,6 +15,7 @@ from automata.trees.forest import Forest, Indexes
 from automata.trees.symbols import EMPTY
 from bridge.extraction.quantized import Quantized
 from bridge.learning.problem import Problem
+from bridge.learning.scoring import entry_rows
 from neural.activations import Array
 
 _ENTRIES = 40_000  # a larger table is left as it is
@@ -42,7 +43,7 @@ class _DenseTable:
             strides = self.size ** np.arange(padded.rank)[::-1]
             start = first[padded] + int(strides @ np.array(blank, np.intp))
             self.groups.append((nodes, children, start, strides[: symbol.rank]))
-        self.targets = np.array(targets)
+        self.rows, self.targets = entry_rows(self.keys), np.array(targets)
 
     def run(self, targets: Indexes) -> tuple[Indexes, Indexes]:
         """The state at each node, and the entry that gave it."""
@@ -82,6 +83,7 @@ class _Repair:
         self.table = _DenseTable(quantized, problem.samples.forest)
         self.outputs = np.array([problem.samples.classes.index(o) for o in quantized.outputs])
         self.heads = np.arange(quantized.size)  # the state that stands for each
+        self.levelled = np.zeros(len(self.table.keys), bool)
         self.bits = float("inf")
         self._try(self.table.targets)
 
@@ -89,8 +91,8 @@ class _Repair:
         states, entries = self.table.run(targets)
         roots = states[self.table.forest.roots]
         errors = int((self.outputs[roots] != self.problem.targets).sum())
-        used = [int(np.count_nonzero(np.bincount(numbers))) for numbers in (states, entries)]
-        bits = self.problem.bits(used[0], used[1], errors)
+        used = np.flatnonzero(np.bincount(entries))
+        bits = self.problem.bits(self.table.rows[used], targets[used], errors)
         if bits >= self.bits:
             return False
         self.table.targets, self.states, self.entries, self.bits = targets, states, entries, bits
@@ -116,6 +118,21 @@ class _Repair:
                 targets[entry] = gains[entry].argmax()
                 failures = 0 if self._try(targets) else failures + 1
 
+    def level_lines(self) -> None:
+        """Give one target to all entries that share a child, wherever that loses no sample."""
+        rows, size = self.table.rows, self.table.size
+        gains = self._gains()
+        # Where the samples do not mind, the line's commonest target wins.
+        gains[np.arange(len(rows)), self.table.targets] += 0.5 / len(rows)
+        for column in rows.T[1:]:
+            lines = rows[:, 0] * size + column.clip(0)
+            totals = np.zeros((lines.max() + 1, size))
+            _add_rows(totals, lines, gains)
+            chosen = (column >= 0) & (totals.max(axis=1)[lines] >= 0)
+            if self._try(np.where(chosen, totals.argmax(axis=1)[lines], self.table.targets)):
+                self.levelled |= chosen
+                return
+
     def drop_states(self) -> None:
         """Send all that leads to one state to another. Unlike a merge, this forces no others."""
         by_state = np.zeros((self.table.size, self.table.size))
@@ -133,7 +150,7 @@ class _Repair:
 
 
 def repaired(problem: Problem, quantized: Quantized) -> tuple[Quantized, Indexes] | None:
-    """The table, with the entries that the samples use, and each sample's state in it.
+    """The table, with the entries that the samples use or suggest, and each sample's state in it.
 
     `None` if it is too large, or if no change helps.
     """
@@ -145,6 +162,7 @@ def repaired(problem: Problem, quantized: Quantized) -> tuple[Quantized, Indexes
     history = [repair.bits]
     while len(history) <= _PASSES:
         repair.correct_entries()
+        repair.level_lines()
         repair.drop_states()
         if repair.bits == history[-1]:
             break
@@ -152,6 +170,9 @@ def repaired(problem: Problem, quantized: Quantized) -> tuple[Quantized, Indexes
     if len(history) == 1:
         return None
     keys, targets = repair.table.keys, repair.table.targets
-    used = {keys[entry]: int(targets[entry]) for entry in np.unique(repair.entries)}
+    live = np.append(np.bincount(repair.states, minlength=size) > 0, True)  # -1 is padding
+    reachable = live[repair.table.rows[:, 1:]].all(axis=1)
+    known = np.union1d(repair.entries, np.flatnonzero(repair.levelled & reachable & live[targets]))
+    used = {keys[entry]: int(targets[entry]) for entry in known}
     joined, number = replace(quantized, table=used).joined(repair.heads.tolist())
     return joined, number[repair.states[forest.roots]]

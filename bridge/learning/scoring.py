@@ -2,25 +2,56 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import zip_longest
 from math import lgamma, log, log2
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, gammaln
 
 from automata.trees.forest import Forest, Indexes
+from automata.trees.symbols import Symbol
 from neural.training import tree_sizes
 
 # What it costs to claim that any label is wrong. Without it, a few dozen clean samples would be
 # explained by a simpler automaton and some exceptions.
 _DOUBT_BITS = 16
+_PATTERN_BITS = 8  # likewise, to claim that one child predicts a symbol's targets
+_NOVELTY = 0.5  # the weight of a new target, against 1 for each earlier entry of a line
 _SIGNIFICANCE = 1e-4
 _LEAST_EXPECTED = 5  # errors in a group, for the chi-squared test to hold
 _SIZE_GROUPS = 8
 
 
-def table_bits(states: int, entries: int, classes: int) -> float:
-    """A target for each entry that the samples use, and an output for each state."""
-    return entries * log2(max(states, 1)) + states * log2(max(classes, 2))
+def entry_rows(keys: Iterable[tuple[Symbol, tuple[int, ...]]]) -> Indexes:
+    """A row for each entry: its symbol's number, its children's states, and -1 as padding."""
+    number: dict[Symbol, int] = {}
+    rows = [(number.setdefault(symbol, len(number)), *children) for symbol, children in keys]
+    return np.array(list(zip_longest(*rows, fillvalue=-1))).T
+
+
+def table_bits(rows: Indexes, targets: Indexes, classes: int) -> float:
+    """A target for each of the `entry_rows`, and an output for each state.
+
+    A symbol's targets are spelled out, or, if that is shorter, predicted from one of its children.
+    So a table with a pattern beats one with exceptions that no sample asks for.
+    """
+    states, targets = np.unique(targets, return_inverse=True)
+    size, symbols = len(states), rows[:, 0]
+    shortest = np.bincount(symbols) * log(size)
+    for column in rows.T[1:]:
+        width = int(column.max()) + 2
+        lines = symbols * width + column + 1
+        # The Dirichlet-multinomial code of each line, the entries that share this child.
+        length = np.full(len(shortest), _PATTERN_BITS * log(2))
+        found, counts = np.unique(lines, return_counts=True)
+        np.add.at(length, found // width, gammaln(counts + _NOVELTY) - lgamma(_NOVELTY))
+        found, counts = np.unique(lines * size + targets, return_counts=True)
+        prior = _NOVELTY / size
+        np.add.at(length, found // size // width, lgamma(prior) - gammaln(counts + prior))
+        shortest = np.minimum(shortest, length)
+    # Rounding keeps the order of the sums from breaking a tie.
+    return round(float(shortest.sum()) / log(2) + size * log2(max(classes, 2)), 6)
 
 
 def error_bits(errors: int, samples: int, classes: int) -> float:
@@ -41,6 +72,17 @@ def entry_codes(forest: Forest, states: Indexes) -> Indexes:
         pairs = codes[nodes] * width + states[forest.child[forest.offset[nodes] + position]] + 1
         codes[nodes] = codes.max() + 1 + np.unique(pairs, return_inverse=True)[1]
     return codes
+
+
+def used_entries(forest: Forest, states: Indexes) -> tuple[Indexes, Indexes]:
+    """The `entry_rows` that a run uses, and their targets."""
+    nodes = np.unique(entry_codes(forest, states), return_index=True)[1]
+    rows = np.full((len(nodes), 1 + int(forest.rank.max())), -1)
+    rows[:, 0] = forest.symbol[nodes]
+    for position, column in enumerate(rows.T[1:]):
+        wide = forest.rank[nodes] > position
+        column[wide] = states[forest.child[forest.offset[nodes[wide]] + position]]
+    return rows, states[nodes]
 
 
 def unavoidable_errors(forest: Forest, targets: Indexes) -> int:

@@ -15,6 +15,7 @@ from bridge.extraction.quantized import Quantized, tally
 from bridge.extraction.result import Extraction, as_dfsta
 from bridge.learning.problem import Problem
 from bridge.learning.repair import repaired
+from bridge.learning.scoring import entry_rows
 from bridge.learning.settings import SMALL
 from neural.network import Network
 
@@ -107,7 +108,7 @@ def _draft(problem: Problem, table: Quantized, observed: Quantized, roots: Index
     number = {label: index for index, label in enumerate(problem.samples.classes)}
     given = np.array([number[output] for output in table.outputs])
     errors = int((given[roots] != problem.targets).sum())
-    bits = problem.bits(len(set(table.table.values())), len(table.table), errors)
+    bits = problem.bits(entry_rows(table.table), np.array(list(table.table.values())), errors)
     return _Draft(table, observed, roots, errors, bits)
 
 
