@@ -162,11 +162,10 @@ def _explain(result: Learned, samples: Samples, verdict: Verdict | None, net: st
     if verdict:
         streams.say("the automaton equals the truth")
     elif verdict is not None:
-        answers = map(streams.answer_text, verdict.outputs or ())
+        accepted = verdict.accepted_by == "first"
+        ours, theirs = map(streams.answer_text, verdict.outputs or (accepted, not accepted))
         streams.say(
-            "the automaton differs from the truth on {}: {} against {}".format(
-                verdict.witness, *answers
-            )
+            f"the automaton differs from the truth on {verdict.witness}: {ours} against {theirs}"
         )
 
 

@@ -1,0 +1,146 @@
+"""`learn` as a whole. How often it is exact is a matter for the benchmarks."""
+
+import joblib
+import pytest
+
+import bridge
+from automata import DFSTA, InputError, LimitError, Samples, Tree, catalog, equal
+from bridge.experiments.datasets import DATASETS, depth_and_nodes
+
+BOOLEAN = catalog.get("boolean")
+QUICK = {"restarts": 3, "steps": 60}
+
+
+def facts(result):
+    return result.automaton, result.network, result.attempts, result.stop_reason
+
+
+@pytest.mark.parametrize("name", ["boolean", "tomita-4"])
+def test_clean_samples_give_the_language(name):
+    truth = catalog.get(name)
+    result = bridge.learn(truth.labelled_samples(1500))
+    assert result.automaton == truth.minimize() and equal(result.fra, truth)
+    assert (result.stop_reason, result.suspects) == ("fit", ())
+
+
+def test_the_suspects_are_the_flipped_labels():
+    samples = BOOLEAN.labelled_samples(1200, (1, 12), noise=0.1)
+    result = bridge.learn(samples, steps=200)
+    flipped = [i for i, (tree, label) in enumerate(samples) if BOOLEAN.accepts(tree) != label]
+    assert equal(result.automaton, BOOLEAN) and result.stop_reason == "noise"
+    assert list(result.suspects) == flipped and len(flipped) == 120
+
+
+def test_any_number_of_classes():
+    truth = DFSTA(
+        [("a", (), 0), *(("g", (q,), (q + 1) % 3) for q in range(3))]
+        + [("f", (p, q), max(p, q)) for p in range(3) for q in range(3)],
+        outputs={0: "low", 1: "middle", 2: "high"},
+    )
+    assert equal(bridge.learn(truth.labelled_samples(900, (1, 12))).automaton, truth)
+
+
+def test_settings_by_hand_are_kept():
+    options = {"cell": "first-order", "activation": "tanh", "size": 3, "hidden": 2, "steps": 7}
+    options |= {"rate": 0.2, "decay": 0.0, "batch_size": 10}
+    result = bridge.learn(BOOLEAN.labelled_samples(40), restarts=2, clusters=3, **options)
+    assert [vars(attempt.settings) for attempt in result.attempts] == [options] * 2
+    assert (result.network.size, len(result.losses), result.extraction.clusters) == (3, 7, 3)
+
+
+def test_workers_do_not_change_the_result():
+    samples = catalog.get("mod-3").labelled_samples(100)
+    alone = facts(bridge.learn(samples, **QUICK))
+    assert facts(bridge.learn(samples, jobs=2, **QUICK)) == alone
+    assert facts(bridge.learn(samples, seed=1, **QUICK)) != alone
+
+
+def test_a_dask_cluster_gives_the_same_result():
+    distributed = pytest.importorskip("distributed")
+    samples = catalog.get("mod-3").labelled_samples(100)
+    local = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with distributed.Client(**local), joblib.parallel_config("dask"):
+        remote = bridge.learn(samples, jobs=-1, **QUICK)
+    assert facts(remote) == facts(bridge.learn(samples, **QUICK))
+
+
+def test_ctrl_c_keeps_the_best_so_far():
+    def interrupt(title, done):
+        if title.startswith("restart 2"):
+            raise KeyboardInterrupt
+
+    samples = catalog.get("mod-3").labelled_samples(100)
+    result = bridge.learn(samples, steps=60, progress=interrupt)
+    assert result.stop_reason == "interrupted" and result.exhausted
+    assert result.automaton == bridge.learn(samples, steps=60, restarts=1).automaton
+
+
+def test_a_timeout_still_gives_an_automaton():
+    result = bridge.learn(catalog.get("mod-5").labelled_samples(700), timeout=1e-6)
+    assert result.stop_reason == "timeout" and len(result.attempts) == 1
+    assert len(result.losses) < result.settings.steps and result.suspects
+
+
+def test_a_language_that_is_not_regular_exhausts_the_budget():
+    trees = DFSTA.universal("a/0 b/0 f/2").sample(300, (5, 31))
+    result = bridge.learn(
+        Samples(trees, [t.height * 2 > len(str(t)) ** 0.6 for t in trees]), **QUICK
+    )
+    assert result.stop_reason == "budget" and "ran out" in str(result)
+
+
+@pytest.mark.parametrize("label", [True, False, "x"])
+def test_one_class(label):
+    result = bridge.learn(Samples(["a", "f(a, b)"], [label] * 2), **QUICK)
+    assert result.automaton.predict(["a", "f(a, b)"]) == [label] * 2
+    assert "every sample has the label" in str(result)
+
+
+def test_contradictory_labels():
+    samples = Samples(["a"] * 21 + ["b"] * 20, [False] + [True] * 20 + [False] * 20)
+    result = bridge.learn(samples, **QUICK)
+    assert result.suspects == (0,) and result.stop_reason == "fit"
+    assert "contradictory labels" in str(result)
+
+
+def test_very_deep_trees_are_judged_but_not_trained_on():
+    deep = Tree.parse("not(" * 100_000 + "1" + ")" * 100_000)
+    some = BOOLEAN.labelled_samples(1000, (1, 10))
+    result = bridge.learn(Samples([*some.trees, deep], [*some.labels, True]))
+    assert equal(result.automaton, BOOLEAN) and "saw 1,000 of the samples" in str(result)
+    with pytest.raises(LimitError, match="--max-height"):
+        bridge.learn(Samples([deep], [True]))
+
+
+def test_rank_20_gets_a_first_order_net():
+    trees = [f"f({', '.join('b' if i == j else 'a' for i in range(20))})" for j in range(21)]
+    result = bridge.learn(Samples(trees, [True] * 20 + [False]), restarts=1)
+    assert result.network.cell == "first-order" and not result.suspects
+
+
+@pytest.mark.parametrize(
+    "options", [{"size": 0}, {"restarts": 0}, {"jobs": 0}, {"cell": "lstm"}, {"rate": -1}]
+)
+def test_bad_settings_are_named(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        bridge.learn(Samples(["a"], [True]), **options)
+
+
+def test_a_teacher_repairs_what_the_samples_leave_open():
+    trees = ["0", "1", "not(0)", "not(1)", "and(1, 1)", "or(0, 0)"]
+    taught = bridge.retrain_with_teacher(
+        Samples(trees, BOOLEAN.predict(trees)), BOOLEAN, restarts=2
+    )
+    assert taught.stop_reason == "equal" and equal(taught.automaton, BOOLEAN)
+    assert taught.counterexamples and set(taught.counterexamples) < set(taught.samples.trees)
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_the_papers_data_has_its_counts_depths_and_sizes(name):
+    row = DATASETS[name]
+    for samples, counts in zip(row.samples(0), (row.learning, row.test)):
+        assert (samples.labels.count(True), samples.labels.count(False)) == counts
+        assert catalog.get(name).predict(samples.forest) == list(samples.labels)
+        assert all(catalog.domain(name).predict(samples.forest))
+        for depth, nodes in map(depth_and_nodes, samples.trees):
+            assert row.depths[0] <= depth <= row.depths[1] and row.nodes[0] <= nodes <= row.nodes[1]
