@@ -23,3 +23,4 @@ print("net against extracted:", bridge.prove(net, extraction.automaton))
 # Hardening gives a new net, for which a proof is easier.
 hardened = bridge.harden(net, extraction.automaton, short)
 print("hardened net against extracted:", hardened.proof)
+assert hardened.proof.verdict == "proved"

@@ -1,0 +1,85 @@
+"""The manual's code runs, its links lead somewhere, and the examples show what they claim."""
+
+import doctest
+import re
+import runpy
+import shlex
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import automata
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+EXAMPLES = sorted(ROOT.glob("examples/*.py"))
+SOURCES = sorted(
+    path for package in ("automata", "neural", "bridge") for path in ROOT.glob(f"{package}/**/*.py")
+)
+
+
+def text(path):
+    return path.read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text(page), re.M | re.S)
+
+
+def commands(page):
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    return [line for line in lines if line.startswith("treeauto ")]
+
+
+def named(path):
+    return str(path.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=named)
+def test_python_of_a_page_runs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(compile("\n".join(blocks(page, "python")), page, "exec"), {"__name__": "manual"})
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=named)
+def test_commands_of_a_page_run(page, treeauto):
+    """Each ends with 0, unless its comment says "exit N"."""
+    for line in commands(page):
+        piped = ""
+        for stage in line.split(" | "):
+            result = treeauto("", *shlex.split(stage, comments=True)[1:], stdin=piped)
+            expected = re.search(r"#.*exit (\d)", stage)
+            assert result.code == int(expected[1] if expected else 0), f"{line}\n{result.err}"
+            piped = result.out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=named)
+def test_links_lead_somewhere(page):
+    for link in re.findall(r"\]\((?!https:)([^)\s]+)\)", text(page)):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text(target), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=named)
+def test_example_runs(example, tmp_path, monkeypatch, capsys):
+    """The examples assert their own claims."""
+    if "import torch" in text(example):
+        pytest.importorskip("torch", reason="this example needs PyTorch")
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(example), run_name="__main__")
+    assert capsys.readouterr().out or any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("source", [path for path in SOURCES if ">>> " in text(path)], ids=named)
+def test_docstrings(source, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    parts = source.relative_to(ROOT).with_suffix("").parts
+    module = import_module(".".join(parts).removesuffix(".__init__"))
+    public = {name: getattr(automata, name) for name in automata.__all__}
+    result = doctest.testmod(module, globs=public | vars(module))
+    assert result.attempted and not result.failed
