@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from automata.limits import MAX_STEPS
@@ -11,6 +11,7 @@ from automata.trees.samples import Samples
 from bridge.proof.certificate import Proof
 from bridge.proof.product import NO_CLASS, Product
 from bridge.proof.prover import Prover, product_of
+from bridge.proof.refitting import refitted
 from bridge.proof.retraining import Retraining
 from neural.network import Network
 from neural.training import RATES
@@ -22,18 +23,20 @@ _SCALES = 1.5, 2.5, 4.0, 8.0
 class Hardened:
     """`proof` is about `network`: the given net, after `steps` of training and times `scale`.
 
-    It has more neurons if the given ones did not do. If no change led to a proof, it is the
-    given net, with its own verdict.
+    If training did not do, it is `refitted`: its weights were solved for from the automaton's
+    rules, and it may have more neurons. If no change led to a proof, it is the given net, with
+    its own verdict.
     """
 
     network: Network
     proof: Proof
     steps: int = 0
     scale: float = 1.0
+    refitted: bool = False
 
     @property
     def changed(self) -> bool:
-        return self.steps > 0 or self.scale != 1
+        return self.steps > 0 or self.scale != 1 or self.refitted
 
 
 def harden(
@@ -64,16 +67,28 @@ def harden(
     if _can_match(network, product):
         retraining = Retraining(network, product, samples, seed)
         retraining.add(first.witness)
-        for steps, trained in retraining:
-            tell(f"proving the net after {steps} steps of hardening")
-            for scale in (1.0, *_SCALES) if steps else _SCALES:
-                net = trained.scaled(scale)
+        for changed, steps, is_refitted in _candidates(network, product, retraining):
+            tell("proving a refitted net" if is_refitted else f"proving after {steps} steps")
+            for scale in _SCALES if changed is network else (1.0, *_SCALES):
+                net = changed.scaled(scale)
                 proof = attempt(net, 0.02)
                 if proof:
-                    return Hardened(net, proof, steps, scale)
+                    return Hardened(net, proof, steps, scale, is_refitted)
                 if scale == 1:
                     retraining.add(proof.witness)
     return Hardened(network, attempt(network, 1, shrinks=True))
+
+
+def _candidates(
+    network: Network, product: Product, retraining: Retraining
+) -> Iterator[tuple[Network, int, bool]]:
+    """The smallest change first: each net, its steps of training, and whether it is refitted."""
+    steps, trained = 0, network
+    yield trained, steps, False
+    for steps, trained in retraining:
+        yield trained, steps, False
+    for net in refitted(trained, product):
+        yield net, steps, True
 
 
 def _can_match(network: Network, product: Product) -> bool:

@@ -1,4 +1,4 @@
-"""A copy of a net that training can still change: wider, and less saturated."""
+"""A net with more neurons that computes the same function."""
 
 from __future__ import annotations
 
@@ -6,22 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from neural.network import Network, generator
-
-_SPREAD = 1.0  # the greatest root mean square of an array's values that is left as it is
-_NOISE = 0.3
-
-
-def loosened(network: Network, size: int, seed: int) -> Network:
-    """`widened`, with large weights scaled down, and with noise that tells the copies apart."""
-    random, wide = generator(seed), widened(network, size)
-    values = dict(wide.parameters)
-    for name in sorted(values.keys() - {"frontier"}):
-        if values[name].size:
-            spread = float(np.sqrt(np.mean(values[name] ** 2)))
-            noise = random.uniform(-_NOISE, _NOISE, values[name].shape)
-            values[name] = values[name] * _SPREAD / max(_SPREAD, spread) + noise
-    return Network(wide.architecture, values)
+from neural.network import Network
 
 
 def widened(network: Network, size: int) -> Network:
