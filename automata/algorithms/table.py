@@ -65,10 +65,6 @@ class Table:
     def symbols(self) -> list[Symbol]:
         return [*self.leaves, *self.diagrams]
 
-    @property
-    def edge_count(self) -> int:
-        return sum(len(row) for _, _, layer in self.slots for row in layer.rows)
-
     @cached_property
     def slots(self) -> list[tuple[Symbol, int, Layer]]:
         """Every symbol and child position, a symbol's layers next to each other."""

@@ -8,7 +8,7 @@ from automata.cli import options as o
 from automata.cli import streams
 from automata.errors import InputError
 from automata.learning import inference
-from automata.limits import MAX_RULES
+from automata.limits import MAX_MERGED_STATES, MAX_RULES
 
 
 def infer(
@@ -22,7 +22,7 @@ def infer(
     ] = False,
     source: o.From = None,
     to: o.To = None,
-    max_states: o.MaxStates = 100,
+    max_states: o.MaxStates = MAX_MERGED_STATES,
     max_rules: o.MaxRules = MAX_RULES,
     timeout: o.Timeout = None,
 ) -> None:

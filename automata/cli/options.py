@@ -15,13 +15,16 @@ NO, BAD_INPUT, UNKNOWN = 1, 2, 3
 """Exit codes: `raise typer.Exit(NO)`. The last two also follow from the project's exceptions."""
 
 
-def _writable(path: str | None) -> str | None:
+def writable(path: str | None) -> str | None:
     """Fail before the work, and not after it."""
     if path is not None and os.path.isdir(path):
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), path)
     if path is not None and not (path and os.path.isdir(os.path.dirname(path) or ".")):
         raise OSError(errno.ENOENT, "its folder does not exist", path)
     return "-" if path == "/dev/stdout" else path
+
+
+_writable = writable
 
 
 def _start_clock(context: typer.Context, seconds: float | None) -> float | None:
@@ -55,7 +58,7 @@ Terms = Annotated[
 Output = Annotated[
     str | None,
     typer.Option(
-        "--output", "-o", metavar="FILE", callback=_writable, help="Write here, not to stdout."
+        "--output", "-o", metavar="FILE", callback=writable, help="Write here, not to stdout."
     ),
 ]
 From = Annotated[

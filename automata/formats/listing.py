@@ -9,7 +9,7 @@ from itertools import count
 from automata.algorithms.rules import Rule, Rules
 from automata.errors import InputError
 from automata.machines import NFSTA, Machine
-from automata.machines.machine import as_automaton
+from automata.machines.machine import PICK_ONE_CLASS, as_automaton
 from automata.machines.naming import State
 from automata.trees import Symbol
 
@@ -39,8 +39,7 @@ def spell_out(
     """A distinct name for each state, and every rule."""
     if machine.is_classifier:
         raise InputError(
-            f"{format} cannot hold a classifier; write it as JSON (.json), "
-            "or pick one class with .accepting(cls) or convert --accepting CLASS"
+            f"{format} cannot hold a classifier; write it as JSON (.json), or {PICK_ONE_CLASS}"
         )
     automaton = as_automaton(machine)
     rules = automaton._as_rules(max_rules, "write it as JSON (.json), which stays compressed")

@@ -7,12 +7,13 @@ from collections import Counter
 from automata.algorithms.merging import Transitions, Votes, merge_states
 from automata.errors import InputError, excerpt
 from automata.learning.result import Learned, StopReason
+from automata.limits import MAX_MERGED_STATES
 from automata.machines import DFSTA
 from automata.runtime import collector_paused
 from automata.trees import Samples
 
 
-def infer(samples: Samples, *, tolerance: int = 0, max_states: int = 100) -> Learned:
+def infer(samples: Samples, *, tolerance: int = 0, max_states: int = MAX_MERGED_STATES) -> Learned:
     """RPNI for trees: from the smallest subtree up, merge each state where the labels agree most.
 
     A merge may get `tolerance` more samples wrong. A tree with several labels takes the most

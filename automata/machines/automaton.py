@@ -29,8 +29,10 @@ if TYPE_CHECKING:
 Sizes: TypeAlias = int | tuple[int, int] | None
 """One size in nodes, or the least and the greatest."""
 
+_PRINTED_RULES = 200
 
-class RuleSet(Set[Rule]):
+
+class _RuleSet(Set[Rule]):
     """An automaton's rules in a fixed order. A DFSTA spells them out only when they are listed."""
 
     def __init__(self, automaton: TreeAutomaton) -> None:
@@ -87,7 +89,7 @@ class TreeAutomaton(Machine):
 
     @property
     def rules(self) -> Set[Rule]:
-        return RuleSet(self)
+        return _RuleSet(self)
 
     @property
     @abstractmethod
@@ -326,9 +328,6 @@ class TreeAutomaton(Machine):
         ]
         heading = "outputs" if self.is_classifier else "final"
         return "\n".join([*map(str, self.rules), f"{heading}: {', '.join(ending)}"])
-
-
-_PRINTED_RULES = 200
 
 
 def _renamer(names: Mapping[Any, Any] | Callable[[Any], Any] | None) -> Callable[[Any], Any]:

@@ -28,12 +28,6 @@ def suits_rules(first: TreeAutomaton, second: TreeAutomaton) -> bool:
     return len(tables) < 2 and all(side.rule_count <= _FEW_RULES for side in tables)
 
 
-def as_dfsta(automaton: TreeAutomaton, max_states: int, max_rules: int) -> DFSTA:
-    if isinstance(automaton, DFSTA):
-        return automaton
-    return automaton.minimize(max_states=max_states, max_rules=max_rules)
-
-
 def _product(
     first: TreeAutomaton,
     second: TreeAutomaton,
@@ -43,7 +37,12 @@ def _product(
     max_rules: int,
 ) -> DFSTA:
     """States are pairs, in which `None` is a side's sink."""
-    left, right = (as_dfsta(side, max_states, max_rules) for side in (first, second))
+    left, right = (
+        side
+        if isinstance(side, DFSTA)
+        else side.minimize(max_states=max_states, max_rules=max_rules)
+        for side in (first, second)
+    )
     table, pairs = product(
         left._table, right._table, output, needs=needs, max_states=max_states, max_rules=max_rules
     )

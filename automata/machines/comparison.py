@@ -16,8 +16,9 @@ from automata.errors import InputError, LimitError
 from automata.limits import MAX_RULES, MAX_STATES
 from automata.machines.automaton import TreeAutomaton
 from automata.machines.boolean import acceptors, only_first, suits_rules
-from automata.machines.machine import Machine, as_automaton
+from automata.machines.machine import PICK_ONE_CLASS, Machine, as_automaton
 from automata.runtime import collector_paused
+from automata.trees.display import Displayed
 from automata.trees.tree import Tree
 
 # A long antichain costs quadratic time, which a product of tables does not.
@@ -25,7 +26,7 @@ _MANY_STATES = 2_000
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Displayed):
     """True when the comparison holds. If not, `witness` is a tree that shows it.
 
     `accepted_by` names the side that accepts the witness. For classifiers it is `None`, and
@@ -48,11 +49,6 @@ class Verdict:
             first, second = ("no class" if label is None else label for label in self.outputs)
             return f"no: the first gives {first} and the second {second} for {self.witness}"
         return f"no: only the {self.accepted_by} accepts {self.witness}"
-
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        from automata.drawing.notebook import mimebundle
-
-        return mimebundle(self)
 
 
 def subset(
@@ -91,10 +87,7 @@ def equal(
     """
     left, right = as_automaton(first), as_automaton(second)
     if left.is_classifier != right.is_classifier:
-        raise InputError(
-            "a classifier cannot equal an acceptor; "
-            "pick one class with .accepting(cls), or with convert --accepting CLASS"
-        )
+        raise InputError(f"a classifier cannot equal an acceptor; {PICK_ONE_CLASS}")
     witness = _Search(on, smallest, max_states, max_rules).disagreement(left, right)
     if witness is None:
         return Verdict(True, None, None, None, (first, second))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from automata.errors import InputError, excerpt
 from automata.machines.naming import State
+from automata.trees.display import Displayed
 from automata.trees.forest import Forest
 from automata.trees.samples import ACCEPTANCE, class_order
 from automata.trees.symbols import Alphabet
@@ -17,8 +18,10 @@ from automata.trees.tree import Tree, as_tree
 if TYPE_CHECKING:
     from automata.machines.automaton import TreeAutomaton
 
+PICK_ONE_CLASS = "pick one class with .accepting(cls), or with convert --accepting CLASS"
 
-class Run(Mapping[Tree, frozenset[State]]):
+
+class Run(Mapping[Tree, frozenset[State]], Displayed):
     """The states at each subtree, children first. The set is empty where no rule applies.
 
     `output` is the machine's answer: a Boolean, or a classifier's class (`None` for no class).
@@ -42,13 +45,8 @@ class Run(Mapping[Tree, frozenset[State]]):
     def __repr__(self) -> str:
         return f"<Run on {excerpt(str(self.tree))}: {self.output!r}>"
 
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        from automata.drawing.notebook import mimebundle
 
-        return mimebundle(self)
-
-
-class Machine(ABC):
+class Machine(ABC, Displayed):
     """The base of `NFSTA`, `DFSTA` and `FRA`. A tree outside the alphabet is rejected."""
 
     _states: tuple[State, ...]
@@ -108,8 +106,7 @@ class Machine(ABC):
     def _require_acceptor(self, operation: str) -> None:
         if self.is_classifier:
             raise InputError(
-                f"{operation} needs an acceptor, and this is a classifier; "
-                "pick one class with .accepting(cls), or with convert --accepting CLASS"
+                f"{operation} needs an acceptor, and this is a classifier; {PICK_ONE_CLASS}"
             )
 
     def __getstate__(self) -> dict[str, Any]:
@@ -120,11 +117,6 @@ class Machine(ABC):
             for name, value in vars(self).items()
             if not isinstance(getattr(kind, name, None), cached_property)
         }
-
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        from automata.drawing.notebook import mimebundle
-
-        return mimebundle(self)
 
 
 def as_automaton(machine: Machine) -> TreeAutomaton:

@@ -51,7 +51,7 @@ def data_leaf(name: str) -> str:
     return UNDERSCORE if name == "_" else name
 
 
-def as_symbol(value: tuple[str, int] | str) -> Symbol:
+def _as_symbol(value: tuple[str, int] | str) -> Symbol:
     """A symbol from a pair `("f", 2)` or the text `"f/2"`."""
     match value:
         case str() if "/" in value and value.rpartition("/")[2].isdecimal():
@@ -73,7 +73,7 @@ class Alphabet(Set[Symbol]):
         if isinstance(symbols, str):
             symbols = symbols.split()
         given = symbols.items() if isinstance(symbols, Mapping) else symbols
-        distinct = {as_symbol(symbol) for symbol in given}
+        distinct = {_as_symbol(symbol) for symbol in given}
         self._symbols = dict.fromkeys(sorted(distinct, key=symbol_order))
 
     @property

@@ -7,15 +7,16 @@ from typing import Any, TypeVar
 
 from automata.errors import InputError, excerpt
 from automata.runtime import collector_paused
+from automata.trees.display import Displayed
 from automata.trees.symbols import EMPTY, Alphabet, Symbol
 from automata.trees.terms import TermParser, format_term
 
 Value = TypeVar("Value")
 
-PRINT_SHARING_PAST = 10_000
+_PRINT_SHARING_PAST = 10_000
 
 
-class Tree:
+class Tree(Displayed):
     """A label and a tuple of children. Equality is by structure, whatever is shared.
 
     >>> tree = Tree("f", [Tree("a"), Tree.parse("g(b)")])
@@ -98,7 +99,7 @@ class Tree:
     def subtrees(self) -> Iterator[Tree]:
         """Every subtree, children first; one that is shared comes once."""
         seen: set[int] = set()
-        for node in unvisited(self, lambda node: id(node) in seen):
+        for node in _unvisited(self, lambda node: id(node) in seen):
             seen.add(id(node))
             yield node
 
@@ -108,7 +109,7 @@ class Tree:
 
     def __hash__(self) -> int:
         if self._hash is None:
-            for node in unvisited(self, lambda node: node._hash is not None):
+            for node in _unvisited(self, lambda node: node._hash is not None):
                 node._hash = hash((node._label, *[child._hash for child in node._children]))
         return self._hash or 0
 
@@ -136,8 +137,8 @@ class Tree:
         nodes = self._nodes()
         sizes: list[int] = []
         for _, children in nodes:
-            sizes.append(min(1 + sum([sizes[c] for c in children]), PRINT_SHARING_PAST + 1))
-        return format_term(nodes, share=sizes[-1] > PRINT_SHARING_PAST)
+            sizes.append(min(1 + sum([sizes[c] for c in children]), _PRINT_SHARING_PAST + 1))
+        return format_term(nodes, share=sizes[-1] > _PRINT_SHARING_PAST)
 
     def __repr__(self) -> str:
         return f"Tree.parse({str(self)!r})"
@@ -148,11 +149,6 @@ class Tree:
 
     def __deepcopy__(self, memo: object) -> Tree:
         return self
-
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        from automata.drawing.notebook import mimebundle
-
-        return mimebundle(self)
 
 
 def make_tree(label: str, children: tuple[Tree, ...]) -> Tree:
@@ -171,7 +167,7 @@ def as_tree(tree: Tree | str) -> Tree:
     return tree
 
 
-def unvisited(root: Tree, visited: Callable[[Tree], bool]) -> Iterator[Tree]:
+def _unvisited(root: Tree, visited: Callable[[Tree], bool]) -> Iterator[Tree]:
     """Subtrees in postorder, skipping the `visited`. The caller marks each one that it gets."""
     path = [] if visited(root) else [(root, iter(root._children))]
     while path:
@@ -187,7 +183,7 @@ def fold_into(
     root: Tree, combine: Callable[[str, tuple[Value, ...]], Value], values: dict[int, Value]
 ) -> Value:
     """`Tree.fold` that shares `values`, keyed by `id`, between trees that the caller keeps."""
-    for node in unvisited(root, lambda node: id(node) in values):
+    for node in _unvisited(root, lambda node: id(node) in values):
         children = tuple([values[id(child)] for child in node._children])
         values[id(node)] = combine(node._label, children)
     return values[id(root)]
