@@ -10,7 +10,7 @@ from automata import catalog
 from automata.errors import InputError
 from automata.machines import equal
 from automata.trees import Tree
-from tests.core.textbook import small_trees
+from tests.core.textbook import Twin, small_trees
 
 
 def left_spine(tree):
@@ -92,6 +92,14 @@ def test_random_automata_are_minimal_and_seeded(states):
     assert len(automaton.minimize().states) == len(automaton.states) == states
     assert automaton == catalog.random_dfsta(states, seed=4) == catalog.get(f"random-{states}-4")
     assert states < 5 or not equal(automaton, catalog.random_dfsta(states, seed=5))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_nfstas_are_seeded_and_reach_every_state(seed):
+    automaton = catalog.random_nfsta(4, seed=seed)
+    reached = map(Twin(automaton).states_of, small_trees(automaton, largest=7))
+    assert set().union(*reached) == set(automaton.states)
+    assert automaton == catalog.get(f"random-nfsta-4-{seed}") != catalog.random_nfsta(4, seed=3)
 
 
 def test_every_name_has_a_description_and_a_domain():

@@ -71,6 +71,18 @@ def test_one_missing_rule(automaton, random, smallest):
     assert subset(*reversed(pair))
 
 
+@pytest.mark.parametrize(
+    "threshold", ["algorithms.antichains._PATIENCE", "machines.comparison._MANY_STATES"]
+)
+@given(several(nfstas, acceptors), st.booleans())
+def test_the_methods_for_large_automata_agree_on_small_ones(threshold, pair, smallest):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(f"automata.{threshold}", 1)
+        verdict = subset(*pair, smallest=smallest)
+        assert subset(pair[0], pair[0] | pair[1])
+    check(verdict, pair, lambda p, q: p and not q, smallest)
+
+
 @given(nfstas("a/0 b/0 g/1 f/2", max_states=6), randoms)
 def test_larger_automata_against_their_minimal_forms(automaton, random):
     rules = [rule for rule in automaton.rules if random.random() < 0.9]

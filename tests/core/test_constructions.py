@@ -130,6 +130,16 @@ def test_learning_and_subsets_give_one_minimal_table(automaton):
     assert minimize_table(learned) == automaton.determinize().minimize()._table
 
 
+@given(nfstas(max_states=3) | nfstas("a/0 b/0 g/1 f/2", 4))
+def test_minimize_is_the_same_when_its_methods_take_turns(automaton):
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in ("_FIRST_BUDGET", 1), ("_GROWTH", 2), ("_LEARNING_SHARE", 1):
+            patch.setattr(f"automata.algorithms.minimization.{name}", value)
+        result = automaton.minimize()
+    assert len(result.states) == len(textbook.nerode_classes(automaton))
+    assert result == automaton.determinize().minimize()
+
+
 @given(automata)
 def test_trim_keeps_exactly_the_useful_states(automaton):
     result, useful = automaton.trim(), textbook.useful_states(automaton)
@@ -215,6 +225,19 @@ def test_renamed_states_are_isomorphic(automaton, random):
     renamed = automaton.rename(lambda state: (state,), str.upper)
     assert renamed != automaton
     assert renamed.rename(lambda state: state[0], str.lower) == automaton
+
+
+@given(nfstas(), randoms)
+def test_renaming_an_nfsta_may_merge_states_and_symbols(automaton, random):
+    state = {q: random.randrange(3) for q in automaton.states}
+    label = {name: random.choice("xy") for name, _ in automaton.alphabet}
+    result = automaton.rename(state, label)
+    assert set(result.rules) == {
+        (label[name], tuple(state[q] for q in row), state[target])
+        for name, row, target in automaton.rules
+    }
+    assert result.final == {state[q] for q in automaton.final}
+    assert set(result.alphabet) == {(label[name], rank) for name, rank in automaton.alphabet}
 
 
 @given(nfstas("a/0 g/1", 3), randoms)

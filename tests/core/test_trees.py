@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from automata.errors import InputError, ParseError
 from automata.trees import UNDERSCORE, Forest, Samples, Tree, terms
-from tests.strategies import trees
+from tests.strategies import randoms, trees
 
 labels = st.text(max_size=4) | st.text('#1=_(), "\\\n\xa0', max_size=3)
 odd_trees = st.recursive(
@@ -75,6 +75,19 @@ def test_a_tree_from_a_dag():
     graph.add_edge("a", "f")
     with pytest.raises(InputError, match="cycles"):
         Tree.from_networkx(graph)
+
+
+@given(trees(height=3), randoms)
+def test_a_tree_comes_back_from_its_dag(tree, random):
+    nodes = set(tree.subtrees())
+    edges = [
+        (node, child, {"position": position})
+        for node in sorted(nodes, key=str)
+        for position, child in enumerate(node.children)
+    ]
+    graph = nx.MultiDiGraph(random.sample(edges, len(edges)))
+    graph.add_nodes_from((node, {"label": node.label}) for node in nodes)
+    assert Tree.from_networkx(graph) == tree
 
 
 @given(st.lists(trees(height=3), max_size=6), st.data())
