@@ -9,6 +9,7 @@ from tasks import task
 
 import bridge
 from automata.learning import infer
+from bridge.learning.problem import Problem
 
 
 class Run(NamedTuple):
@@ -26,13 +27,18 @@ def by_net(name, seed, noise=0.0):
     return Run(given.solved_by(result.automaton), seconds, result.stop_reason, len(result.attempts))
 
 
-def by_merging(name, seed, noise=0.0):
+def by_merging(name, seed, noise=0.0, tolerances=(0,)):
+    """Of several tolerances, the best by the measure that `learn` uses."""
     given = task(name, seed, noise)
     start = time.process_time()
-    result = infer(given.samples)
-    return Run(
-        given.solved_by(result.automaton), time.process_time() - start, result.stop_reason, 0
-    )
+    bits = Problem(given.samples, None).language_bits
+    results = [infer(given.samples, tolerance=tolerance) for tolerance in tolerances]
+    best = min(results, key=lambda result: bits(result.automaton, len(result.suspects)))
+    return Run(given.solved_by(best.automaton), time.process_time() - start, best.stop_reason, 0)
+
+
+def by_tolerant_merging(name, seed, noise=0.0):
+    return by_merging(name, seed, noise, (4, 16, 64, 256))
 
 
 def measured(learner, name, options, noise=0.0):
@@ -42,7 +48,7 @@ def measured(learner, name, options, noise=0.0):
     times = [run.seconds for run in runs]
     missed = [f"{s} ({run.stop_reason})" for s, run in zip(options.seeds, runs) if not run.exact]
     print(
-        f"{name:<13} {learner.__name__:<10} noise {noise:<4} "
+        f"{name:<13} {learner.__name__:<19} noise {noise:<4} "
         f"exact {sum(run.exact for run in runs):>2} of {len(runs)}  "
         f"median {median(times):4.1f} s  slowest {max(times):4.1f} s  "
         f"most restarts {max(run.restarts for run in runs):>2}"
