@@ -16,7 +16,7 @@ from bridge.commands import options as n
 def train(
     path: o.SamplesFile,
     output: Annotated[
-        str, typer.Option("--output", "-o", metavar="NET", callback=o._writable, help="The net.")
+        str, typer.Option("--output", "-o", metavar="NET", callback=o.writable, help="The net.")
     ],
     seed: o.Seed = 0,
     restarts: Annotated[int, typer.Option(metavar="N", help="Most nets to try.")] = 6,

@@ -17,7 +17,7 @@ def _open(metavar: str, help: str) -> Any:
 
 
 def file_option(flag: str, metavar: str, help: str) -> Any:
-    return typer.Option(flag, metavar=metavar, callback=o._writable, help=help)
+    return typer.Option(flag, metavar=metavar, callback=o.writable, help=help)
 
 
 Net = Annotated[str, typer.Argument(metavar="NET", help="A net (.npz).")]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
-from statistics import mean, median_low
+from collections.abc import Iterable, Sequence
+from statistics import mean
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -32,84 +32,67 @@ def reproduce(
     """
     from bridge.experiments import forcada, frasconi
 
-    runs: list[Measured] = []
+    runs: dict[str, list[Measured]] = {problem: [] for problem in frasconi.PUBLISHED}
     with n.progress_bar() as progress:
-        for run in frasconi.sweep(range(seed, seed + seeds), jobs or 1):
-            runs.append(run)
-            progress(f"{run.problem}, seed {run.seed}", len(runs) / seeds / len(frasconi.PUBLISHED))
+        for done, run in enumerate(frasconi.sweep(range(seed, seed + seeds), jobs or 1), 1):
+            runs[run.problem].append(run)
+            progress(f"{run.problem}, seed {run.seed}", done / seeds / len(runs))
     gains = forcada.table_one()
     facts = {
         "frasconi": {
             problem: {
                 "published": published._asdict(),
-                "measured": [run._asdict() for run in runs if run.problem == problem],
+                "measured": [run._asdict() for run in runs[problem]],
             }
             for problem, published in frasconi.PUBLISHED.items()
         },
         "forcada": [entry._asdict() for entry in gains],
     }
-    text = "\n\n".join([*_frasconi_tables(runs, seeds), _forcada_table(gains)])
+    text = "\n\n".join([_setup_table(runs), _results_table(runs), _forcada_table(gains)])
     streams.report(facts, as_json, text, output)
 
 
-def _frasconi_tables(runs: list[Measured], seeds: int) -> Iterator[str]:
+def _setup_table(runs: dict[str, list[Measured]]) -> str:
     from bridge.experiments.datasets import DATASETS
     from bridge.experiments.frasconi import PUBLISHED
 
-    setup, results = [], []
-    for problem, paper in PUBLISHED.items():
-        data, ours = DATASETS[problem], [run for run in runs if run.problem == problem]
-        depths, nodes = [d for r in ours for d in r.depths], [n for r in ours for n in r.nodes]
-        counts = ours[0].learning_counts, ours[0].test_counts
+    rows = []
+    for problem, ours in runs.items():
+        paper, data, first = PUBLISHED[problem], DATASETS[problem], ours[0]
         net = "third-order" if paper.cell == "frontier" else paper.cell
-        setup += [
-            [
-                problem,
-                "published",
-                net,
-                paper.parameters,
-                *_pairs(data.learning, data.test, data.depths, data.nodes),
-            ],
-            [
-                "",
-                "measured",
-                net,
-                ours[0].parameters,
-                *_pairs(*counts, (min(depths), max(depths)), (min(nodes), max(nodes))),
-            ],
-        ]
-        states = median_low(run.states for run in ours)
-        typical = next(run for run in ours if run.states == states)
-        results += [
-            [
-                problem,
-                "published",
-                "100%",
-                "100%",
-                paper.states,
-                f"{paper.transitions}/{paper.entries}",
-                "",
-                "",
-            ],
-            [
-                *["", "measured", f"{mean(run.learning_accuracy for run in ours):.1%}"],
-                *[f"{mean(run.test_accuracy for run in ours):.1%}", states],
-                f"{typical.transitions}/{typical.entries}",
-                f"{sum(run.exact for run in ours)} of {seeds}",
-                f"{sum(run.exact_by_default for run in ours)} of {seeds}",
-            ],
-        ]
-    yield _table(
+        depths, nodes = [d for r in ours for d in r.depths], [n for r in ours for n in r.nodes]
+        ranges = (min(depths), max(depths)), (min(nodes), max(nodes))
+        published = _pairs(data.learning, data.test, data.depths, data.nodes)
+        measured = _pairs(first.learning_counts, first.test_counts, *ranges)
+        rows.append([problem, "published", net, paper.parameters, *published])
+        rows.append(["", "measured", net, first.parameters, *measured])
+    return _table(
         "Frasconi et al., Table 1: the setup, with 2 neurons",
         ["problem", "", "net", "parameters", "learning", "test", "depth", "nodes"],
-        setup,
+        rows,
         "Sets are accepted-rejected. The second net has 29 parameters; the paper prints 21.",
     )
-    yield _table(
-        f"Frasconi et al., Table 2: the FRA of Algorithm 2, over {seeds} seeds",
+
+
+def _results_table(runs: dict[str, list[Measured]]) -> str:
+    from bridge.experiments.frasconi import PUBLISHED
+
+    rows = []
+    for problem, ours in runs.items():
+        paper = PUBLISHED[problem]
+        typical = sorted(ours, key=lambda run: run.states)[(len(ours) - 1) // 2]
+        published, measured = ([m.states, f"{m.transitions}/{m.entries}"] for m in (paper, typical))
+        learning = f"{mean(run.learning_accuracy for run in ours):.1%}"
+        test = f"{mean(run.test_accuracy for run in ours):.1%}"
+        exact = f"{sum(run.exact for run in ours)} of {len(ours)}"
+        by_default = f"{sum(run.exact_by_default for run in ours)} of {len(ours)}"
+        rows.append([problem, "published", "100%", "100%", *published])
+        rows.append(["", "measured", learning, test, *measured, exact, by_default])
+    return _table(
+        "Frasconi et al., Table 2: the FRA of Algorithm 2",
         ["problem", "", "learning", "test", "states", "transitions", "exact", "exact by learn"],
-        results,
-        "Accuracies are means, with don't-cares rejecting; sizes are of the median run.\n"
+        rows,
+        "Accuracies are means over the seeds, with don't-cares rejecting; sizes are medians.\n"
         "Exact: equal to the truth on every well-formed tree, once don't-cares are resolved.\n"
         "The last column is `treeauto learn` with its defaults on the same samples.",
     )
@@ -120,19 +103,14 @@ def _pairs(*pairs: tuple[int, int]) -> list[object]:
 
 
 def _forcada_table(entries: list[Entry]) -> str:
+    rows = []
+    for entry in entries:
+        gains = f"{entry.published:.2f}", f"{entry.recomputed:.3f}", f"{entry.corrected:.3f}"
+        rows.append([*entry[:2], *gains, entry.fails_at or ""])
     return _table(
         "Forcada and Carrasco, Table 1: the least gain",
         ["states", "rank", "published", "recomputed", "corrected", "published fails at depth"],
-        [
-            [
-                *entry[:2],
-                f"{entry.published:.2f}",
-                f"{entry.recomputed:.3f}",
-                f"{entry.corrected:.3f}",
-                entry.fails_at or "",
-            ]
-            for entry in entries
-        ],
+        rows,
         "Recomputed follows the paper. Corrected also allows a child with every state active.",
     )
 

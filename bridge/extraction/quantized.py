@@ -141,7 +141,7 @@ class Quantized:
             for label, count in cast.items():
                 totals[number[state], label] += count
         outputs = [
-            classes[row.argmax()] if row.any() else output
+            classes[int(row.argmax())] if row.any() else output
             for row, output in zip(totals, merged.outputs)
         ]
         return replace(merged, outputs=outputs), number

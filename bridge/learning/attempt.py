@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from bridge.learning.problem import Problem
 from bridge.learning.search import Candidate, best_candidate
 from bridge.learning.settings import SMALL, Settings, net_alphabet
-from neural.network import Network
+from neural.network import Network, generator
 from neural.training import Trainer
 
 _ROUND = 20  # steps between reports
@@ -36,6 +36,10 @@ class Attempt:
 class Outcome(NamedTuple):
     attempt: Attempt
     candidate: Candidate
+
+
+def restart_seed(seed: int, number: int) -> int:
+    return int(generator(seed, number).integers(2**31))
 
 
 def training_rounds(

@@ -12,8 +12,8 @@ from itertools import product
 import numpy as np
 
 from automata.trees.forest import Forest, Indexes
-from automata.trees.symbols import EMPTY
-from bridge.extraction.quantized import Quantized
+from automata.trees.symbols import EMPTY, Symbol
+from bridge.extraction.quantized import Quantized, Row
 from bridge.learning.problem import Problem
 from bridge.learning.scoring import entry_rows
 from neural.activations import Array
@@ -31,7 +31,8 @@ class _DenseTable:
     def __init__(self, quantized: Quantized, forest: Forest) -> None:
         self.size, self.forest = quantized.size, forest
         scratch = replace(quantized, table=dict(quantized.table))
-        first, self.keys, targets = {}, [], []
+        first, targets = {}, []
+        self.keys: list[tuple[Symbol, Row]] = []
         self.groups: list[tuple[slice, Indexes, int, Indexes]] = []
         for symbol, nodes, children in forest.groups():
             padded, blank = quantized.key(symbol, (0,) * symbol.rank)
@@ -105,7 +106,8 @@ class _Repair:
         with np.errstate(over="ignore", invalid="ignore"):  # a DAG may unfold beyond any float
             gains = self.table.gains(self.states, self.entries, right).clip(-1e100, 1e100)
         gains[:, np.bincount(self.states, minlength=self.table.size) == 0] = -1e100
-        return np.nan_to_num(gains)
+        finite: Array = np.nan_to_num(gains)
+        return finite
 
     def correct_entries(self) -> None:
         gains, failures = self._gains(), 0

@@ -15,11 +15,10 @@ from automata.limits import MAX_HEIGHT, MAX_WEIGHTS
 from automata.machines import Machine, equal
 from automata.trees.samples import Samples
 from bridge.extraction.algorithms import checked_domain
-from bridge.learning.attempt import Attempt, Outcome, attempt
+from bridge.learning.attempt import Attempt, Outcome, attempt, restart_seed
 from bridge.learning.problem import Problem
 from bridge.learning.result import Learned, counted
 from bridge.learning.settings import SMALL, Choices, Settings, ladder
-from neural.network import generator
 
 _LEAST_ON_FEW = 6  # restarts; a few dozen samples fit many automata, and the shortest must show up
 _LEAST_UNDER_NOISE = 4
@@ -127,7 +126,7 @@ def _outcomes(
             progress(title, done / max(steps, 1))
 
     while wave := list(islice(numbered, workers)):
-        seeds = [int(generator(seed, number).integers(2**31)) for number, _ in wave]
+        seeds = [restart_seed(seed, number) for number, _ in wave]
         number, settings = wave[0]
         if workers == 1:
             title = f"restart {number}: {settings}"

@@ -59,7 +59,7 @@ def best_candidate(problem: Problem, net: Network, clusters: int | None, seed: i
         if plain[-1].errors <= problem.unavoidable:
             break
     # The rest is slow. It pays on the shortest table, and on the most accurate.
-    merged = []
+    merged: list[_Draft] = []
     for draft in dict.fromkeys([min(plain, key=attrgetter(key)) for key in ("bits", "errors")]):
         plain.append(draft := _repaired(problem, draft))
         merged += _merges(problem, draft)

@@ -9,10 +9,10 @@ from threadpoolctl import threadpool_limits
 from automata.errors import InputError
 from automata.limits import MAX_HEIGHT, MAX_WEIGHTS
 from automata.trees.samples import Samples
-from bridge.learning.attempt import training_rounds
+from bridge.learning.attempt import restart_seed, training_rounds
 from bridge.learning.problem import Problem
 from bridge.learning.settings import Choices, ladder
-from neural.network import Network, generator
+from neural.network import Network
 
 _RESTARTS = 6
 
@@ -41,7 +41,7 @@ def train(
     problem = Problem(samples, None).workable(max_height)
     nets: list[tuple[int, Network]] = []
     for number, settings in enumerate(ladder(problem.samples, choices, restarts), 1):
-        own_seed = int(generator(seed, number).integers(2**31))
+        own_seed = restart_seed(seed, number)
         with threadpool_limits(1):
             for trainer in training_rounds(problem, settings, own_seed, max_weights):
                 if progress:
