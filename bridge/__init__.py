@@ -46,8 +46,11 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     for part, names in _PARTS.items():
-        if name == part:
-            return import_module(f"bridge.{part}")
-        if name in names:
-            return getattr(import_module(f"bridge.{part}"), name)
+        if name in (part, *names):
+            try:
+                module = import_module(f"bridge.{part}")
+            except ModuleNotFoundError as error:
+                error.add_note('bridge needs the neural extra: pip install "tree-automata[neural]"')
+                raise
+            return module if name == part else getattr(module, name)
     raise AttributeError(f"module 'bridge' has no attribute {name!r}")
