@@ -8,7 +8,7 @@ import neural
 from automata import DFSTA, catalog
 
 truth = catalog.get("mod-5")  # sums and products that are 0 modulo 5
-samples = truth.labelled_samples(600, (1, 15), every_rule=True)
+samples = truth.labelled_samples(2000, (1, 11), every_rule=True)
 
 # A first draft of the tables, with three slips.
 rules = sorted(truth.rules)
