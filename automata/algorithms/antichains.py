@@ -22,6 +22,8 @@ from automata.trees.tree import Tree, make_tree
 # Most counterexamples show before this many pairs are kept, and most inclusions that outlast it
 # follow from a simulation, which takes polynomial time.
 _PATIENCE = 40
+# On few rules the simulation is tried sooner: once the search has cost about as much as it will.
+_RULES_PER_PAIR = 10
 
 # Rules of the first and of the second automaton that these children allow, and the children's size.
 _Item: TypeAlias = tuple[int, int, tuple[Tree, ...], int]
@@ -122,6 +124,7 @@ def antichain_witness(
                     (masks.occurring, masks, joins.second.masks[position], joins, position)
                 )
 
+    patience = min(_PATIENCE, 1 + first.rules.count // _RULES_PER_PAIR)
     kept: list[tuple[int, int]] = []
     while queue:
         priority, _, states, others, tree = heappop(queue)
@@ -134,7 +137,7 @@ def antichain_witness(
             continue
         kept.append((states, others))
         check_limit(len(kept), max_states, "sets of states", "max_states")
-        if len(kept) == _PATIENCE and simulates(first.rules, second):
+        if len(kept) == patience and simulates(first.rules, second):
             return None
         for occurring, masks, other_masks, joins, position in slots:
             if states & occurring:

@@ -110,9 +110,9 @@ class _Search:
         max_states = self._limits["max_states"]
 
         def by_antichains(most: int) -> Tree | None:
-            with collector_paused():
-                left, right = BitRules(first._as_rules()), BitRules(second._as_rules())
-                return antichain_witness(left, right, smallest=self._smallest, max_states=most)
+            sides = (BitRules(side._as_rules()) for side in (first, second))
+            with collector_paused():  # the indexes are gone before it wakes, so it never scans them
+                return antichain_witness(*sides, smallest=self._smallest, max_states=most)
 
         def by_tables() -> Tree | None:
             return self._in_product(self._table(first), self._table(second), only_first, True)
