@@ -12,6 +12,7 @@ from automata.cli import options as o
 from automata.cli import streams
 from automata.errors import InputError
 from automata.formats import write_samples
+from automata.formats.tree_files import text_for
 from automata.limits import MAX_HEIGHT, MAX_RULES, MAX_WEIGHTS
 from automata.machines import TreeAutomaton, Verdict, equal
 from automata.trees.samples import Samples, is_acceptance
@@ -83,6 +84,8 @@ def learn(
     if expected is not None:
         samples = _beside(samples, expected)
     n.check_storable(not is_acceptance(samples.classes), to)
+    if suspects:  # a format that cannot be written fails before the work
+        text_for(suspects, samples.select([]))
     with n.progress_bar() as progress:
         result = learning.learn(
             samples,

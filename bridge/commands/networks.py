@@ -113,6 +113,8 @@ def extract(
     streams.one_standard_input(net, path, on)
     n.check_report_target(as_json, output)
     to = streams.output_format(output, to)
+    if streams.output_format(fra) not in (None, "json"):
+        raise InputError("only JSON keeps an FRA's don't-cares; name it --fra FILE.json")
     network = Network.load(net, max_weights=max_weights)
     n.check_storable(network.is_classifier, to)
     trees = read_trees(path, source)

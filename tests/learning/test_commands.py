@@ -83,6 +83,8 @@ def test_classes_need_json_and_are_refused_before_the_work(treeauto):
         ("learn train.tsv -o kept.tmb --truth absent.tmb", "absent.tmb"),
         ("learn train.tsv -o kept.tmb --report nowhere/run.html", "nowhere"),
         ("learn train.tsv --json", "-o FILE"),
+        ("learn train.tsv -o kept.tmb --suspects odd.ptb", "tsv or csv"),
+        ("extract truth.tmb train.tsv -o kept.tmb --fra fra.tmb", "only JSON"),
         ("train train.tsv -o -", "binary"),
         ("extract truth.tmb train.tsv -o kept.tmb", "not a net"),
         ("predict train.tsv -t 0", "not a net"),
