@@ -24,9 +24,6 @@ def writable(path: str | None) -> str | None:
     return "-" if path == "/dev/stdout" else path
 
 
-_writable = writable
-
-
 def _start_clock(context: typer.Context, seconds: float | None) -> float | None:
     def stop(*_: object) -> None:
         raise LimitError(f"no answer within {seconds:g} seconds; raise --timeout")

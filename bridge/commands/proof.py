@@ -23,7 +23,7 @@ def prove(
     output: Annotated[
         str | None,
         typer.Option(
-            "--output", "-o", metavar="PROOF", callback=o._writable, help="Save the certificate."
+            "--output", "-o", metavar="PROOF", callback=o.writable, help="Save the certificate."
         ),
     ] = None,
     as_json: o.Json = False,

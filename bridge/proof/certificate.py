@@ -71,7 +71,7 @@ class Certificate:
 
     @classmethod
     def _of(cls, document: Any) -> Certificate:
-        if document["format"] != FORMAT:
+        if document["format"] != FORMAT or type(document["version"]) is not int:
             raise ValueError
         if document["version"] != VERSION:
             raise InputError(

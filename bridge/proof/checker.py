@@ -10,14 +10,17 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from itertools import product
-from math import inf, prod
+from math import inf, nextafter, prod
+from operator import le
 from typing import Any, NamedTuple
 
 import numpy as np
 from mpmath import iv
 
+from automata.errors import InputError
 from automata.limits import MAX_RULES, check_limit
-from automata.machines import DFSTA, Machine, subset
+from automata.machines import DFSTA, Machine, TreeAutomaton, subset
+from automata.machines.boolean import acceptors
 from automata.machines.machine import as_automaton
 from automata.trees import EMPTY, Symbol, Tree
 from bridge.proof.certificate import Box, Certificate, Proof
@@ -39,7 +42,11 @@ def check_proof(
 
     With `on`, that domain must also hold every tree of this one.
     """
-    domain = certificate.domain
+    for given, kind in (network, Network), (certificate, Certificate):
+        if not isinstance(given, kind):
+            raise InputError(f"expected a {kind.__name__}, not a {type(given).__name__}")
+    automaton, domain = as_automaton(automaton), certificate.domain
+    on = None if on is None else acceptors("a domain", on)[0]
     if certificate.network != network.fingerprint:
         fault = "it was made for another net"
     elif network.is_classifier != automaton.is_classifier:
@@ -64,9 +71,16 @@ class _Cell(NamedTuple):
     form: Any
 
 
+def _cell(low: Any, high: Any) -> _Cell:
+    """The ends are even, so that halving is exact."""
+    return _Cell(low, high, np.column_stack([(low + high) // 2, np.diag((high - low) // 2)]))
+
+
 class _Checker:
-    def __init__(self, network: Network, automaton: Machine, certificate: Certificate) -> None:
-        self.net, self.automaton = network, as_automaton(automaton)
+    def __init__(
+        self, network: Network, automaton: TreeAutomaton, certificate: Certificate
+    ) -> None:
+        self.net, self.automaton = network, automaton
         self.states, self.domain = certificate.states, certificate.domain
         boxes = [np.array(side) for _, found in self.states for box in found for side in box]
         numbers = np.concatenate([a.ravel() for a in [*network.parameters.values(), *boxes]])
@@ -79,7 +93,8 @@ class _Checker:
     def faults(self, max_rules: int) -> Iterator[str]:
         """By induction on trees, there are none only if the net equals the automaton."""
         net, automaton = self.net, self.automaton
-        domain = self.domain or DFSTA.universal(net.alphabet | automaton.alphabet)
+        everything = DFSTA.universal(net.alphabet | automaton.alphabet)
+        domain = everything if self.domain is None else self.domain
         rules = domain._as_rules(max_rules)
         boxes: dict[Any, list[Box]] = defaultdict(list)
         cells: dict[int, list[tuple[Any, _Cell | None]]] = defaultdict(list)
@@ -114,8 +129,7 @@ class _Checker:
                     if symbol not in net.alphabet or len(below) < len(row):
                         holds = (active, inside, "unreadable") in boxes
                     elif layer is None:
-                        image = [iv.mpf(x) for x in frontier.low]
-                        holds = _is_held(image, boxes.get((active, inside, "frontier"), []))
+                        holds = _is_held(frontier, boxes.get((active, inside, "frontier"), []))
                     else:
                         below += padding * (layer.arity - symbol.rank)
                         targets = boxes.get((active, inside, "computed"), [])
@@ -132,27 +146,33 @@ class _Checker:
         return np.array(whole, object).reshape(np.shape(values))
 
     def cell(self, box: Box, simplex: bool) -> _Cell:
-        low, high, size = self.exact(box.low), self.exact(box.high), len(box.low)
-        form = np.column_stack([(low + high) // 2, np.diag((high - low) // 2)])
+        cell = _cell(self.exact(box.low), self.exact(box.high))
+        form, size = cell.form, len(box.low)
         if simplex:  # softmax states sum to 1, so one coordinate follows from the others
             widest = np.argmax(np.subtract(box.high, box.low))
             form[widest] = form[widest] - form.sum(axis=0)
             form[widest, 0] += self.one
             form[widest, widest + 1] = size * (size + 64) * self.one // _ULP
-        return _Cell(low, high, form)
+        return cell
 
-    def images(self, layer: _ExactLayer, below: list[_Cell]) -> Iterator[list[Any]]:
-        """Intervals that hold the states over these children: first cheap ones, then tighter."""
+    def images(self, layer: _ExactLayer, below: list[_Cell]) -> Iterator[Box]:
+        """Boxes that hold the states over these children: first a cheap one, then a tighter."""
         name, floor = self.net.activation, -(self.net.activation == "tanh")
         for z in layer.inputs(below, compares=name == "softmax"):
             if name == "threshold":
-                yield [iv.mpf([int(x.a >= 0), int(x.b >= 0)]) for x in z]
+                yield Box(tuple(float(x.a >= 0) for x in z), tuple(float(x.b >= 0) for x in z))
                 continue
             if name == "softmax":
                 states = [1 / sum(map(iv.exp, gaps)) for gaps in z]
             else:
                 states = [2 * _logistic(2 * x) - 1 if name == "tanh" else _logistic(x) for x in z]
-            yield [_clipped(x + self.error, floor) for x in states]
+            yield self.rounded(states, floor)
+
+    def rounded(self, states: list[Any], floor: float) -> Box:
+        """Outwards, with an activation function's error, but within its range."""
+        wide = [x + self.error for x in states]
+        low = tuple(max(nextafter(float(x.a), -inf), floor) for x in wide)
+        return Box(low, tuple(min(nextafter(float(x.b), inf), 1.0) for x in wide))
 
     def gives(self, cell: _Cell | None, answer: Hashable) -> bool:
         """Whether the net gives this answer at every point of the cell."""
@@ -166,10 +186,8 @@ class _Checker:
         *hidden, last = [_ExactLayer(self, Layer(w, (b,), 1, False)) for w, b in self.net.readout]
         for layer in hidden:
             *_, z = layer.inputs([cell], compares=False)
-            units = [_clipped(_logistic(x) + self.error, 0) * self.one for x in z]
-            low = np.array([int(x.a) for x in units], object)
-            high = np.array([int(x.b) + 1 for x in units], object)
-            cell = _Cell(low, high, None)
+            low, high = self.exact(self.rounded([_logistic(x) for x in z], 0))  # rounded down
+            cell = _cell(low // 2 * 2, high // 2 * 2 + 2)
         *_, z = last.inputs([cell], compares=len(classes) != 2)
         if len(classes) == 2:
             return bool(z[0].a >= 0 if wanted[0] else z[0].b < 0)
@@ -219,7 +237,7 @@ class _ExactLayer:
             for diagonal in low, high, error:
                 np.fill_diagonal(diagonal, 0)
         yield self.intervals(low - error, high + error)
-        if self.dense is None or not below or below[0].form is None:
+        if self.dense is None or not below:
             return
         # Substitute each child's form: a polynomial in the t, whose first term is the constant.
         terms = self.dense
@@ -242,20 +260,11 @@ class _ExactLayer:
 
 
 def _logistic(x: Any) -> Any:
-    return 1 / (1 + iv.exp(-x))
+    return iv.one / (iv.one + iv.exp(-x))
 
 
-def _clipped(x: Any, floor: int) -> Any:
-    return iv.mpf([max(x.a, floor), min(x.b, 1)])
-
-
-def _is_held(image: list[Any], boxes: list[Box]) -> bool:
-    # Rounding to floats only picks the boxes that are worth an exact comparison.
-    rough = [float(x.a) for x in image]
-    near = (
-        b for b in boxes if all(p - 1e-9 <= x <= q + 1e-9 for p, x, q in zip(b[0], rough, b[1]))
-    )
-    return any(all(p <= x.a and x.b <= q for p, x, q in zip(b[0], image, b[1])) for b in near)
+def _is_held(image: Box, boxes: list[Box]) -> bool:
+    return any(all(map(le, b.low, image.low)) and all(map(le, image.high, b.high)) for b in boxes)
 
 
 def _is_box(box: Box, size: int) -> bool:
