@@ -55,6 +55,8 @@ def read_rows(rows: Iterator[Row], text: str, separator: str) -> Data:
                 continue
             if len(cells) != columns.width:
                 _check_width((line, cells), columns, separator)
+            if not cells[columns.tree]:
+                raise ParseError("expected a tree, found an empty cell", line)
             add_term(builder, cells[columns.tree], text, line)
             if columns.label is not None:
                 labels.append(cells[columns.label].strip())

@@ -68,8 +68,10 @@ class Product:
         else:
             self.domain = acceptors("a domain", on)[0].minimize()
         self._domain = self.domain._as_rules()
-        self._scanned = 0 if isinstance(automaton, DFSTA) else automaton.rule_count
-        self._scanned //= max(1, len(automaton.states))
+        # About how many of a symbol's rules a step scans, for each state of the first child.
+        listed = {} if isinstance(automaton, DFSTA) else automaton._as_rules().by_symbol
+        size = max(1, len(automaton.states))
+        self._scanned = {symbol: len(rules) // size for symbol, rules in listed.items()}
         self._number: dict[State, int] = {}
         self._states: list[State] = []
         self._trees: list[Tree] = []
@@ -102,7 +104,8 @@ class Product:
 
     def _add(self, symbol: Symbol, domain: int, children: tuple[int, ...], budget: Budget) -> None:
         below = [self._states[child] for child in children]
-        budget.spend(_RULE_STEPS + (len(below[0].active) * self._scanned if below else 0))
+        scanned = len(below[0].active) * self._scanned.get(symbol, 0) if below else 0
+        budget.spend(_RULE_STEPS + scanned)
         state = State(
             self.automaton._step(symbol, tuple([child.active for child in below])),
             domain,

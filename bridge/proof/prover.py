@@ -82,11 +82,13 @@ class Prover:
             return Proof("proved", f"the net equals the automaton on {trees}", certificate=found)
         if isinstance(found, Tree):
             return Proof("refuted", self._disagreement(found), witness=found)
-        obstacle = "no proof was found" if self._product.is_complete else "the rules are too many"
+        obstacle, advice = "no proof was found", "harden the net"
+        if not self._product.is_complete:
+            obstacle, advice = "the rules are too many", "give a domain"
         return Proof(
             "unknown",
             f"{obstacle}, and no witness was found, in {max_steps:,.0f} steps; "
-            "harden the net, or raise --max-steps (max_steps= in Python)",
+            f"{advice}, or raise --max-steps (max_steps= in Python)",
         )
 
     def _disagreement(self, tree: Tree) -> str:

@@ -93,6 +93,7 @@ def test_beside_a_machine_labels_are_its_outputs(saved):
         ("s.csv", CSV + '1,"f(a b)"', "line 4, column 8: expected ',' or ')'"),
         ("s.tsv", TSV + "1 a", "line 4: expected a label, a tab and a tree"),
         ("s.tsv", TSV + "\ta", "line 4: expected a label, found an empty cell"),
+        ("s.tsv", TSV + "1\t", "line 4: expected a tree, found an empty cell"),
         ("s.tsv", TSV + "-Inf\ta", "line 4: expected a label, found the missing value"),
         ("s.tsv", TSV + "#N/A\ta", "line 4: expected a label, found the missing value"),
         ("s.tsv", TSV + "2\ta\n2.0\tb", "line 5: the labels 2 and 2.0 are one number"),
