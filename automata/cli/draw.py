@@ -55,9 +55,9 @@ def draw(
         typer.Option("--max-rules", metavar="N", min=0, help="Most rules, or nodes, drawn."),
     ] = None,
 ) -> None:
-    """Draw an automaton, a run or a counterexample: .svg, .pdf, .png, .dot or .tex.
+    """Draw an automaton, a run or a counterexample.
 
-    Without -o, DOT goes to standard output.
+    The output is .svg, .pdf, .png, .dot or .tex. Without -o, DOT goes to standard output.
 
     Example:
       treeauto catalog parity | treeauto draw - -o parity.pdf --label 'f=$\\oplus$'

@@ -31,7 +31,7 @@ def encode(
     max_rules: o.MaxRules = MAX_RULES,
     timeout: o.Timeout = None,
 ) -> None:
-    """Compile an automaton into a net, with a neuron for each state.
+    """Compile an automaton into a net, a neuron for each state.
 
     Example:
       treeauto encode a.tmb -o net.npz --gain tight
@@ -72,7 +72,7 @@ def gain(
     as_json: o.Json = False,
     output: o.Output = None,
 ) -> None:
-    """Print the gain that suffices to encode any automaton of this size.
+    """Print the gain that encodes any automaton of this size.
 
     Units that are off stay at or below `low`, and those that are on at or above `high`.
 

@@ -66,7 +66,7 @@ def learn(
         float | None, typer.Option(metavar="SECONDS", help="Stop with the best result so far.")
     ] = None,
 ) -> None:
-    """Learn an automaton from labelled trees: train nets, extract, minimize.
+    """Learn an automaton from labelled trees, by training nets.
 
     The best automaton is always written, after Ctrl-C too. The exit code is 1 if it differs from
     --truth, which never guides the search, and 3 if the budget ran out or --prove found no proof.

@@ -100,9 +100,10 @@ def extract(
     max_weights: n.MaxWeights = MAX_WEIGHTS,
     timeout: o.Timeout = None,
 ) -> None:
-    """Extract the minimal automaton that answers as a net does on some trees.
+    """Extract a minimal automaton from a net.
 
-    If no number of clusters gives one, it writes the closest and exits with 3.
+    It answers as the net does on the given trees. If no number of clusters gives such an
+    automaton, the closest is written and the exit code is 3.
 
     Example:
       treeauto extract net.npz train.tsv -o extracted.tmb
