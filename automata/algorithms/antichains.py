@@ -23,7 +23,7 @@ from automata.trees.tree import Tree, make_tree
 # follow from a simulation, which takes polynomial time.
 _PATIENCE = 40
 # On few rules the simulation is tried sooner: once the search has cost about as much as it will.
-_RULES_PER_PAIR = 10
+_RULES_PER_PAIR = 30
 
 # Rules of the first and of the second automaton that these children allow, and the children's size.
 _Item: TypeAlias = tuple[int, int, tuple[Tree, ...], int]

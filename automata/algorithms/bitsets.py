@@ -14,6 +14,7 @@ from automata.trees.symbols import Symbol
 
 _CACHE_ENTRIES = 30_000
 _FEW_MEMBERS = 8
+_FEW_RULES = 2_000
 
 
 def bits_of(members: Iterable[int]) -> int:
@@ -83,6 +84,25 @@ class Masks(Image):
         self._parts, self.occurring = of_state, bits_of(of_state)
 
 
+class ByteMasks(Masks):
+    """The same for a short column of states below 256, with no index to build.
+
+    Each byte of the column is translated into a binary digit of the mask, which all runs in C.
+    """
+
+    __slots__ = ("_column",)
+
+    def __init__(self, column: Sequence[int]) -> None:
+        self._column, self.occurring = bytearray(column)[::-1], bits_of(set(column))
+
+    def __missing__(self, members: int) -> int:
+        if len(self) > _CACHE_ENTRIES:
+            self.clear()
+        digit_of_state = f"{members:0256b}".encode()[::-1]
+        self[members] = mask = int(self._column.translate(digit_of_state), 2)
+        return mask
+
+
 class Targets(Image):
     """From a mask to the targets of its rules. Rules with one target are next to each other."""
 
@@ -100,28 +120,36 @@ class Targets(Image):
         return self[((mask & others) + others | mask) & self._last]
 
 
-class BitSymbol:
-    """The rules of one symbol, ready for sets of states.
+def _sharing_bits(rules: list[Rule], rank: int) -> tuple[Sequence[int], list[Masks]]:
+    """Targets and masks in which rules that differ only in their last child are one rule."""
+    shared: list[Rule] = [] if rank else rules
+    ending_in: dict[int, int] = {}
+    start, bit = None, 0
+    for rule in rules if rank else ():
+        if rule[:-1] != start:
+            start, bit = rule[:-1], 1 << len(shared)
+            shared.append(start)
+        last = rule[-1]
+        ending_in[last] = ending_in[last] | bit if last in ending_in else bit
+    targets, *columns = zip(*shared) if rules else [()] * max(rank, 1)
+    return targets, [*map(Masks, map(places_of, columns)), Masks(ending_in)][:rank]
 
-    Rules that differ only in their last child share a bit, which keeps the masks short.
-    """
+
+def _in_bytes(rules: list[Rule], rank: int) -> tuple[Sequence[int], list[Masks]]:
+    targets, *columns = zip(*rules)
+    return targets, list(map(ByteMasks, columns))
+
+
+class BitSymbol:
+    """The rules of one symbol, ready for sets of states."""
 
     __slots__ = ("all_rules", "masks", "targets")
 
-    def __init__(self, rules: list[Rule], rank: int) -> None:
-        shared: list[Rule] = [] if rank else rules
-        ending_in: dict[int, int] = {}
-        start, bit = None, 0
-        for rule in rules if rank else ():
-            if rule[:-1] != start:
-                start, bit = rule[:-1], 1 << len(shared)
-                shared.append(start)
-            last = rule[-1]
-            ending_in[last] = ending_in[last] | bit if last in ending_in else bit
-        targets, *columns = zip(*shared) if rules else [()] * max(rank, 1)
-        self.all_rules = (1 << len(shared)) - 1
+    def __init__(self, rules: list[Rule], rank: int, state_count: int) -> None:
+        is_small = state_count <= 256 and 0 < len(rules) <= _FEW_RULES
+        targets, self.masks = (_in_bytes if is_small else _sharing_bits)(rules, rank)
+        self.all_rules = (1 << len(targets)) - 1
         self.targets = Targets(targets)
-        self.masks = [*map(Masks, map(places_of, columns)), Masks(ending_in)][:rank]
 
     def firing(self, children: Iterable[int]) -> int:
         mask = self.all_rules
@@ -138,7 +166,8 @@ class BitRules(dict[Symbol, BitSymbol]):
         self.final = bits_of(rules.final)
 
     def __missing__(self, symbol: Symbol) -> BitSymbol:
-        self[symbol] = BitSymbol(self.rules.by_symbol.get(symbol, []), symbol.rank)
+        rules = self.rules.by_symbol.get(symbol, [])
+        self[symbol] = BitSymbol(rules, symbol.rank, self.rules.size)
         return self[symbol]
 
     def step(self, symbol: Symbol, children: Iterable[int]) -> int:

@@ -5,6 +5,7 @@ import resource
 import signal
 import subprocess
 from functools import cache
+from math import ceil
 
 from measuring import answers, show, timed
 
@@ -26,20 +27,20 @@ def fresh(path):
     return pickle.loads(_as_loaded(path))
 
 
-def _limit_cpu():
-    resource.setrlimit(resource.RLIMIT_CPU, (TIMEOUT + 1, TIMEOUT + 1))  # a second to read
-
-
-def vata_seconds(options, pair, column):
+def vata_seconds(options, pair, column, enough):
+    """Its own figure, which leaves out reading. It is stopped once it has taken `enough`."""
     if not options.vata:
         return float(pair[column].lstrip(">"))
     files = [options.corpus / pair[side] for side in "ab"]
     command = [options.vata, "-t", "-o", VARIANTS[column], "incl", *files]
-    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=_limit_cpu)
-    if done.returncode == -signal.SIGKILL:
-        return TIMEOUT
-    done.check_returncode()
-    return min(float(done.stderr), TIMEOUT)
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as vata:
+        # Set from outside: a `preexec_fn` forks this process, which then pays in page faults.
+        resource.prlimit(vata.pid, resource.RLIMIT_CPU, (ceil(enough) + 1,) * 2)  # a second to read
+        _, printed = vata.communicate()
+    if vata.returncode == -signal.SIGKILL:
+        return enough
+    assert vata.returncode == 0, printed
+    return min(float(printed), enough)
 
 
 def report(options):
@@ -55,8 +56,9 @@ def report(options):
             assert verdict or (
                 first.accepts(verdict.witness) and not second.accepts(verdict.witness)
             )
-            times = [vata_seconds(options, pair, column) for column in VARIANTS]
-            ours, theirs, default = ours + seconds, theirs + min(times), default + times[0]
+            upward = vata_seconds(options, pair, "vata_up_s", TIMEOUT)
+            better = min(upward, vata_seconds(options, pair, "vata_down_sim_s", upward))
+            ours, theirs, default = ours + seconds, theirs + better, default + upward
         show(
             f"inclusion, {len(chosen)} {name} pairs",
             f"{ours:.3f} s; libvata {theirs:.3f} s (upward alone {default:.3f} s); "

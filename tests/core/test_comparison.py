@@ -72,15 +72,28 @@ def test_one_missing_rule(automaton, random, smallest):
 
 
 @pytest.mark.parametrize(
-    "threshold", ["algorithms.antichains._PATIENCE", "machines.comparison._MANY_STATES"]
+    ("threshold", "value"),
+    [
+        ("algorithms.antichains._PATIENCE", 0),  # no simulation
+        ("algorithms.bitsets._FEW_RULES", 0),
+        ("machines.comparison._MANY_STATES", 1),
+    ],
 )
 @given(several(nfstas, acceptors), st.booleans())
-def test_the_methods_for_large_automata_agree_on_small_ones(threshold, pair, smallest):
+def test_the_methods_for_large_automata_agree_on_small_ones(threshold, value, pair, smallest):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(f"automata.{threshold}", 1)
+        patch.setattr(f"automata.{threshold}", value)
         verdict = subset(*pair, smallest=smallest)
         assert subset(pair[0], pair[0] | pair[1])
     check(verdict, pair, lambda p, q: p and not q, smallest)
+
+
+@pytest.mark.parametrize("states", [255, 256, 257])
+def test_state_numbers_round_the_size_of_a_byte(states):
+    rules = [("a", (), 0), *[("g", (q,), (q + 1) % states) for q in range(states)]]
+    both, last = NFSTA(rules, [states - 2, states - 1]), NFSTA(rules, [states - 1])
+    assert subset(last, both)
+    assert subset(both, last, smallest=True).witness.size == states - 1
 
 
 @given(nfstas("a/0 b/0 g/1 f/2", max_states=6), randoms)
