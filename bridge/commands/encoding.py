@@ -58,8 +58,9 @@ def encode(
     if as_json:
         streams.report(facts, as_json)
     else:
-        units = "threshold units" if value == math.inf else f"sigmoid units at gain {value:g}"
-        streams.say(f"wrote {output}: {network.size:,} {units}")
+        unit = "unit" if network.size == 1 else "units"
+        kind = f"threshold {unit}" if value == math.inf else f"sigmoid {unit} at gain {value:g}"
+        streams.say(f"wrote {output}: {network.size:,} {kind}")
 
 
 def gain(
