@@ -14,7 +14,7 @@ import pytest
 from automata.catalog import get
 from automata.cli import constructions
 from automata.errors import LimitError
-from automata.formats import write
+from automata.formats import read, write
 from automata.limits import check_limit
 
 TREEAUTO = [sys.executable, "-m", "automata.cli"]
@@ -24,6 +24,7 @@ TREEAUTO = [sys.executable, "-m", "automata.cli"]
 def files(timbuk, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     timbuk("a.tmb", "a->p; a->q; b->q; f(p,q)->p; f(q,q)->q", "p")
+    write(read("a.tmb").minimize(), "minimal.tmb")
     timbuk("bad.tmb", "a->p; f(p,->p", "p")
 
 
@@ -72,7 +73,7 @@ def test_bad_input_gets_a_message_and_keeps_the_old_output(treeauto, command, me
         ("minimize a.tmb", "--max-states"),
         ("complement a.tmb", "--max-rules"),
         ("intersect a.tmb a.tmb", "--max-states"),
-        ("equal a.tmb a.tmb", "--max-states"),
+        ("equal a.tmb minimal.tmb", "--max-states"),
         ("count a.tmb --size 9", "--max-steps"),
         ("sample a.tmb", "--max-steps"),
         ("-- catalog parity", "--max-rules"),
@@ -171,7 +172,7 @@ def test_a_full_disk_is_an_error(output, unbuffered):
     assert result.returncode == 2
     assert result.stderr.endswith("File too large\n") and result.stderr.count("\n") == 1
     assert Path("out.tmb").read_text() == "old"
-    assert sorted(os.listdir()) == ["a.tmb", "bad.tmb", "out.tmb", "stdout"]
+    assert sorted(os.listdir()) == ["a.tmb", "bad.tmb", "minimal.tmb", "out.tmb", "stdout"]
 
 
 def test_output_is_the_same_utf8_under_any_hash_seed_and_locale():
