@@ -18,7 +18,7 @@ from automata.drawing.trees import runs_diagram, tree_diagram
 from automata.errors import InputError, excerpt
 from automata.files import PathLike, write_atomically
 from automata.limits import MAX_DRAWN_RULES, check_limit
-from automata.machines import FRA, Machine, Rule, Run, TreeAutomaton, Verdict
+from automata.machines import DFSTA, FRA, Machine, Rule, Run, TreeAutomaton, Verdict
 from automata.trees import Tree
 
 Style: TypeAlias = Literal["graph", "table", "rules"]
@@ -52,6 +52,8 @@ def _machine(
     limit = {None: _MAX_UNASKED, "graph": MAX_DRAWN_RULES}.get(style, _MAX_LISTED)
     limit = limit if max_rules is None else max_rules
     advice = "minimize it and draw that in the default style"
+    if isinstance(machine, DFSTA):
+        advice = "minimize it unless it is minimal"
     if style != "rules" and machine.rule_count <= _MAX_LISTED:
         advice = f"list them with --style rules, or {advice}"
     where = "a drawn graph" if style == "graph" else "a drawing"

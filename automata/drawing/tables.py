@@ -152,8 +152,9 @@ def rule_list(machine: Machine, rules: Sequence[Rule], names: Names) -> Sheet:
         if isinstance(machine, FRA):  # its labels matter little, so the rows go by their targets
             patterns.sort(key=lambda pattern: pattern[1])
         for (*below, head), goal in patterns:
-            # Symbols are always spelled out, since `*` is a common name for one.
-            heads[tuple(below), goal] += symbols if head == WILD else [symbols[head]]
+            # Symbols are spelled out, since `*` is a common name for one: those with such a rule.
+            used = _heads_matching(below, group) if head == WILD else [head]
+            heads[tuple(below), goal] += [symbols[symbol] for symbol in used]
             has_wildcard |= WILD in below
         for (pattern, goal), texts in heads.items():
             *above, last = wrapped(texts, 110)
@@ -168,3 +169,8 @@ def rule_list(machine: Machine, rules: Sequence[Rule], names: Names) -> Sheet:
     if dont_cares:
         notes.append(plain("rows may also cover don’t-care entries"))
     return Sheet([Grid(header, body), *_classes(machine, names)], _packed(notes))
+
+
+def _heads_matching(pattern: Sequence[int], rules: Sequence[tuple[Row, int]]) -> list[int]:
+    rows = (row for row, _ in rules if all(p in (WILD, q) for p, q in zip(pattern, row)))
+    return sorted({row[-1] for row in rows})

@@ -43,6 +43,12 @@ def test_an_fras_list_keeps_its_rules_and_stays_deterministic(fra):
     assert len({rule[:2] for rule in read}) == len(read)
 
 
+def test_an_fras_row_names_only_symbols_that_have_such_a_rule():
+    rules = [("a", ("s", "s"), "p"), ("f", ("p", "p"), "q"), ("g", ("p", "p"), "q")]
+    rows = cells(figure(FRA(rules, ["q"], frontier="s"), "rules").grids[0])
+    assert ["f, g", "p", "p", "→", "q"] in rows
+
+
 def test_wildcards_shorten_a_list():
     rows = cells(figure(catalog.get("boolean"), "rules").grids[0])
     assert ["and", "false", "*", "→", "false"] in rows
