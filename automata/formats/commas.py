@@ -12,7 +12,7 @@ from itertools import islice
 from automata.errors import ParseError
 from automata.formats.labels import texts_of
 from automata.formats.rows import Data
-from automata.formats.sheet import HEADER_WITHIN, Row, header_in, read_rows
+from automata.formats.sheet import HEADER_WITHIN, Row, cell_of, header_in, read_rows
 from automata.trees import Samples
 
 _SEPARATORS = {",": "a comma", ";": "a semicolon", "\t": "a tab"}
@@ -59,5 +59,5 @@ def dump(samples: Samples) -> str:
     texts, text = texts_of(samples.labels), io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["label", "tree"])
-    writer.writerows((texts[label], str(tree)) for tree, label in samples)
+    writer.writerows((texts[label], cell_of(tree)) for tree, label in samples)
     return text.getvalue()

@@ -15,7 +15,7 @@ _ACCEPTANCE = {
 }
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")  # `007` and `+7` would not print as they were read
 _WHOLE_WITH_POINT = re.compile(r"(0|-?[1-9][0-9]{0,99})(?:[.,]0+)?(?:e\+?0+)?")
-_MISSING = re.compile(r"nan|[-+]?inf(?:inity)?|n/a|null|#n/a|#[a-z/0]+[!?]")
+_MISSING = re.compile(r"nan|[-+]?inf(?:inity)?|n/?a|null|\?|#n/a|#[a-z/0]+[!?]")
 
 
 def _plain(text: str) -> str:

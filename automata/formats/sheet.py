@@ -11,6 +11,7 @@ from automata.errors import ParseError, excerpt
 from automata.formats.labels import are_plain
 from automata.formats.rows import Data, add_term
 from automata.trees.forest import Forest, ForestBuilder
+from automata.trees.tree import Tree
 
 Row: TypeAlias = tuple[int, list[str]]
 """A line's number and its cells."""
@@ -19,6 +20,7 @@ HEADER_WITHIN = 30  # rows
 _LABEL_NAMES = ("label", "labels", "class")
 _TREE_NAMES = ("tree", "trees", "term")
 _MANY_ROWS = 10
+_SPREADSHEET_ERRORS = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"}
 _COMPOUND_TERM = re.compile(r"[^\s(]++\(.+\)")
 
 
@@ -55,9 +57,10 @@ def read_rows(rows: Iterator[Row], text: str, separator: str) -> Data:
                 continue
             if len(cells) != columns.width:
                 _check_width((line, cells), columns, separator)
-            if not cells[columns.tree]:
-                raise ParseError("expected a tree, found an empty cell", line)
-            add_term(builder, cells[columns.tree], text, line)
+            term = cells[columns.tree]
+            if not term or term in _SPREADSHEET_ERRORS:
+                raise ParseError(f"expected a tree, found {term or 'an empty cell'}", line)
+            add_term(builder, term, text, line)
             if columns.label is not None:
                 labels.append(cells[columns.label].strip())
                 first_lines.setdefault(labels[-1], line)
@@ -76,6 +79,12 @@ def read_rows(rows: Iterator[Row], text: str, separator: str) -> Data:
     if labels and not start:
         _check_without_header(forest, labels, first_lines)
     return Data(forest, labels, first_lines)
+
+
+def cell_of(tree: Tree) -> str:
+    """Its term, spelled so that it does not read as a spreadsheet's error."""
+    term = str(tree)
+    return f"{term}()" if term in _SPREADSHEET_ERRORS else term
 
 
 def _find_header(top: list[Row]) -> tuple[int, Columns]:

@@ -10,7 +10,7 @@ import re
 
 from automata.formats.labels import texts_of
 from automata.formats.rows import Data, lines_of
-from automata.formats.sheet import read_rows
+from automata.formats.sheet import cell_of, read_rows
 from automata.trees import Samples
 
 _QUOTED_CELL = re.compile(r'\s*+"((?:[^"]|"")*+)"\s*')
@@ -36,7 +36,7 @@ def _cells(line: str) -> list[str]:
 
 def dump(samples: Samples) -> str:
     texts = texts_of(samples.labels)
-    return "".join([_line(texts[label], str(tree)) for tree, label in samples])
+    return "".join([_line(texts[label], cell_of(tree)) for tree, label in samples])
 
 
 def _line(label: str, term: str) -> str:

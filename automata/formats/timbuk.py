@@ -49,6 +49,7 @@ class _Reader:
     def __init__(self, text: str) -> None:
         self._text, self._listing = text, Listing()
         self._declared_states: set[str] = set()
+        self._listed_states: set[str] = set()  # under `States` itself
         self._unranked: dict[str, int] = {}  # names in Ops without a rank, and their offsets
         self._bare: list[tuple[str, int]] = []  # `x -> q`: a constant's rule or an epsilon rule
 
@@ -72,6 +73,7 @@ class _Reader:
             if section not in seen:
                 raise expected(text, len(text), f"a '{section}' section")
         self._bare_rules()
+        self._refuse_slips()
         for name, _ in self._listing.rules:
             self._unranked.pop(name, None)
         if self._unranked:
@@ -96,6 +98,8 @@ class _Reader:
             numbers = [listing.number[name] for name in names]
             if section == "Final States":
                 listing.final = numbers
+            else:
+                self._listed_states.update(names)
         elif section == "Automaton":
             if (arrow := text.find("->", start, stop)) >= 0:
                 raise error_at(text, arrow, "expected 'Transitions' before the first rule")
@@ -159,6 +163,24 @@ class _Reader:
         except ParseError as error:
             return error
         return expected(self._text, position, "a rule, as f(p, q) -> r")
+
+    def _refuse_slips(self) -> None:
+        """`q;`, `{q}` and `#f` are legal, but undeclared and beside `q` or `f` they are slips."""
+        listing = self._listing
+        declared = {name for name, _ in listing.declared}
+        symbols = declared | {name for name, _ in listing.rules}
+        for names, listed, marks, section in (
+            (listing.number.keys(), self._listed_states, "{};.", "States"),
+            (symbols, declared, "#%/", "Ops"),
+        ):
+            for name in sorted(name for name in names - listed if name.strip(marks) != name):
+                if (meant := name.strip(marks)) in names:
+                    raise error_at(
+                        self._text,
+                        self._text.find(name),
+                        f"{excerpt(name)} would be another name than {excerpt(meant)}; if it is, "
+                        f"declare it in {section}. Timbuk has no ; or braces, and (* comments *)",
+                    )
 
     def _bare_rules(self) -> None:
         listing = self._listing

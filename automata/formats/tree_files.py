@@ -29,6 +29,7 @@ _EXTENSIONS = {
     ".abbadingo": "abbadingo",
 }
 _FIRST_CELLS = "label|tree|[-+0-9]+|true|false|yes|no|accept|reject"
+_TREE_HEADER = re.compile(r"\s*+(?:trees?|term) *\n", re.IGNORECASE)
 # How to tell the formats from plain terms where the name of the file does not.
 _SIGNS = {
     "abbadingo": re.compile(r"\A\s*+[0-9]+ +[0-9]+[^\S\n]*+(?:\n|\Z)"),
@@ -74,7 +75,8 @@ def read_trees_or_samples(
 
 
 def _load(text: str, path: PathLike, format: str | None, default: str = "terms") -> Data:
-    if PurePath(path).suffix.lower() == ".tsv" and "\t" in text:
+    text = text.replace("\n\ufeff", "\n")  # where files were joined
+    if PurePath(path).suffix.lower() == ".tsv" and ("\t" in text or _TREE_HEADER.match(text)):
         default = "tsv"
     format = _named(path, format) or next(
         (name for name, sign in _SIGNS.items() if sign.search(text)), default

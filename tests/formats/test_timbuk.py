@@ -92,6 +92,9 @@ def test_a_declared_constant_may_share_its_name_with_a_state():
         (CLEAN + "f(g(p),p) -> q", 8, 4, "expected ',' or ')'"),
         (CLEAN + "a -> q:1", 8, 6, "expected a state"),
         (CLEAN + "# remark", 8, 1, "comment"),
+        (CLEAN + "a -> q;", 8, 6, "another name than 'q'"),
+        (CLEAN + "#a -> q", 8, 1, "another name than 'a'"),
+        (CLEAN.replace("States q", "States {q}"), 4, 14, "another name than 'q'"),
         (CLEAN + "(* remark", 8, 1, "close this comment"),
         (CLEAN + CLEAN, 8, 1, "only one automaton"),
         (CLEAN + CLEAN.split("\n", 1)[1], 8, 1, "only one automaton"),
@@ -132,3 +135,8 @@ def test_states_never_merge_in_a_file(format):
     back = loads(dumps(automaton, format))
     assert len(back.states) == len(states)
     assert equal(back, automaton)
+
+
+def test_declared_names_may_look_like_slips():
+    text = "Ops a:0 #a:0 States q {q} Final States {q} Transitions a -> q #a -> {q}"
+    assert loads(text).predict(["a", "#a"]) == [False, True]

@@ -42,6 +42,7 @@ def pairs(samples):
         ("s.txt", CSV),
         ("S.CSV", "label,tree\n" + CSV.replace("\n", "\r\n,\r\n")),
         ("s.csv", "label,tree\n" + CSV.replace("0,a", "label,tree\n0,a")),
+        ("s.csv", "\ufefflabel,tree\n" + CSV.replace("0,a", "\ufefflabel,tree\n0,a")),
         ("s.csv", CSV.replace("1,", " Yes , ").replace("0,", "NO,")),
         ("s.csv", SEMICOLONS),
         ("s.csv", "sep=;\n" + SEMICOLONS),
@@ -93,6 +94,8 @@ def test_beside_a_machine_labels_are_its_outputs(saved):
         ("s.csv", CSV + '1,"f(a b)"', "line 4, column 8: expected ',' or ')'"),
         ("s.tsv", TSV + "1 a", "line 4: expected a label, a tab and a tree"),
         ("s.tsv", TSV + "\ta", "line 4: expected a label, found an empty cell"),
+        ("s.csv", CSV + "1,#N/A", "line 4: expected a tree, found #N/A"),
+        ("s.csv", CSV + "?,a", "line 4: expected a label, found the missing value"),
         ("s.tsv", TSV + "1\t", "line 4: expected a tree, found an empty cell"),
         ("s.tsv", TSV + "-Inf\ta", "line 4: expected a label, found the missing value"),
         ("s.tsv", TSV + "#N/A\ta", "line 4: expected a label, found the missing value"),
@@ -184,3 +187,14 @@ def test_depth_100_000_in_every_format(saved):
     for name, text in texts.items():
         assert read_trees(saved(name, text)).height.max() == depth
     assert csv.field_size_limit() == limit
+
+
+@pytest.mark.parametrize("name", ["t.tsv", "t.csv"])
+def test_one_column_under_a_header(saved, name):
+    assert list(map(str, read_trees(saved(name, "Tree\ng(a)\n")))) == ["g(a)"]
+
+
+@pytest.mark.parametrize("name", ["s.tsv", "s.csv"])
+def test_a_leaf_named_as_a_spreadsheets_error_is_kept(tmp_path, name):
+    write_samples(Samples(["#N/A"], [True]), tmp_path / name)
+    assert pairs(read_samples(tmp_path / name)) == [("#N/A", True)]
