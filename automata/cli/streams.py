@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from collections.abc import Hashable, Mapping, Sequence
 
@@ -60,6 +61,16 @@ def _readable(value: object) -> str:
 def one_standard_input(*paths: str | None) -> None:
     if paths.count("-") > 1:
         raise InputError("only one input can be - (standard input)")
+
+
+def separate_outputs(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None:
+    """For a command with several outputs, where a slip would overwrite the wrong file."""
+    taken = {os.path.realpath(path): "an input" for path in inputs if path and path != "-"}
+    for path in outputs:
+        if path and path != "-" and (os.path.isfile(path) or not os.path.exists(path)):
+            if (real := os.path.realpath(path)) in taken:
+                raise InputError(f"{path} is already {taken[real]}; give this output another name")
+            taken[real] = "an output"
 
 
 def read_automaton(path: str, format: str | None = None) -> TreeAutomaton:

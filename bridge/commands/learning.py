@@ -77,6 +77,7 @@ def learn(
     from bridge import learning
 
     streams.one_standard_input(path, truth, on)
+    streams.separate_outputs([output, net, proof, report, suspects], [path, truth, on])
     n.check_report_target(as_json, output)
     to, net = streams.output_format(output, to), net and n.net_file(net, "--net")
     domain, expected = streams.read_domain(on), streams.read_domain(truth)

@@ -112,6 +112,7 @@ def extract(
     from neural import Network
 
     streams.one_standard_input(net, path, on)
+    streams.separate_outputs([output, fra], [net, path, on])
     n.check_report_target(as_json, output)
     to = streams.output_format(output, to)
     if streams.output_format(fra) not in (None, "json"):
