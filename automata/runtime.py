@@ -1,4 +1,4 @@
-"""Two concessions to CPython's speed: numpy loads late, and the collector can rest."""
+"""Living with numpy, which loads late, and with the collector, which can rest."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["collector_paused", "np"]
+__all__ = ["collector_paused", "np", "plain_value"]
 
 
 class _LateNumpy:
@@ -24,6 +24,11 @@ if TYPE_CHECKING:
     import numpy as np
 else:
     np = _LateNumpy()
+
+
+def plain_value(value: Any) -> Any:
+    """A numpy scalar as the Python value that it holds. It does not load numpy."""
+    return value.item() if type(value).__module__ == "numpy" else value
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from automata.errors import InputError
 from automata.trees.forest import Forest, as_forest
+from automata.trees.samples import Samples
 from automata.trees.symbols import Symbol
 from automata.trees.tree import Tree
 from neural.activations import Array
@@ -54,14 +55,14 @@ def model_outputs(model: TreeModel, states: Array) -> list[Hashable]:
     return [label.item() if isinstance(label, np.generic) else label for label in listed]
 
 
-def check_model(model: TreeModel, trees: Forest | Iterable[Tree | str]) -> None:
+def check_model(model: TreeModel, trees: Samples | Forest | Iterable[Tree | str]) -> None:
     """Try the protocol on the first nodes of these trees; an `InputError` says what breaks it."""
     for method in "leaf", "step", "output":
         if not callable(getattr(model, method, None)):
             raise InputError(
                 f"a model needs the methods leaf, step and output; {method} is missing"
             )
-    forest = as_forest(trees)
+    forest = trees.forest if isinstance(trees, Samples) else as_forest(trees)
     if not forest.node_count:
         raise InputError("there are no trees to run the model on")
     shapes = {s.name: np.shape(model.leaf(s.name)) for s in forest.symbols if not s.rank}

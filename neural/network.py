@@ -267,7 +267,7 @@ class Network:
 
 def generator(*seeds: int) -> np.random.Generator:
     """numpy refuses negative seeds, which the symbolic commands take."""
-    return np.random.default_rng([seed % 2**64 for seed in seeds])
+    return np.random.default_rng([int(seed) % 2**64 for seed in seeds])
 
 
 def _check_weights(architecture: Architecture, max_weights: int) -> None:

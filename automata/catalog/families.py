@@ -38,7 +38,7 @@ def random_dfsta(
     """A complete DFSTA with states q0, q1, ..., all of which `minimize` keeps."""
     symbols = _checked(states, alphabet)
     check_limit(sum(states**rank for _, rank in symbols), max_rules, "rules", "max_rules")
-    random = Random(seed)
+    random = Random(int(seed))
     names = [f"q{i}" for i in range(states)]
     for _ in range(_ATTEMPTS):
         spanning = _spanning_rules(names, symbols, random)
@@ -71,7 +71,7 @@ def random_nfsta(
         raise InputError(f"a density is a number from 0 upwards, not {density}")
     draws = {symbol: round(density * (states if symbol.rank else 1)) for symbol in symbols}
     check_limit(states + sum(draws.values()), max_rules, "rules", "max_rules")
-    random = Random(seed)
+    random = Random(int(seed))
     names = [f"q{i}" for i in range(states)]
     rules: list[RuleLike] = []
     for reached, state in enumerate(names):

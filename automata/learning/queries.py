@@ -58,7 +58,7 @@ def lstar(
     if tests is not None and tests < 1:
         raise InputError(f"tests is 1 or more, not {tests}")
     box = BlackBox(function, symbols, max_queries, max_nodes)
-    learner, random = Learner(box, max_states, MAX_RULES), Random(seed)
+    learner, random = Learner(box, max_states, MAX_RULES), Random(int(seed))
     hypothesis = DFSTA(alphabet=symbols)
     try:
         while True:

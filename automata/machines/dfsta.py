@@ -22,6 +22,7 @@ from automata.errors import InputError, excerpt
 from automata.limits import MAX_RULES, MAX_STATES
 from automata.machines.automaton import TreeAutomaton
 from automata.machines.naming import Rule, RuleLike, State, number_rules
+from automata.runtime import plain_value
 from automata.trees.context import Context
 from automata.trees.forest import Forest, Indexes, as_forest
 from automata.trees.samples import is_acceptance
@@ -117,7 +118,7 @@ class DFSTA(TreeAutomaton):
             list(Alphabet(alphabet)), lambda symbol, values: step(symbol.name, values), output
         )
         table, values = explore(algebra, max_states, max_rules)
-        return DFSTA._of(values, *with_answers(table, table.outputs))
+        return DFSTA._of(map(plain_value, values), *with_answers(table, table.outputs))
 
     @staticmethod
     def from_trees(trees: Forest | Iterable[Tree | str], alphabet: AlphabetLike = ()) -> DFSTA:
@@ -292,7 +293,7 @@ class DFSTA(TreeAutomaton):
 
 def with_answers(table: Table, answers: Iterable[Hashable]) -> tuple[Table, bool]:
     """The table with these answers as outputs, and whether they are classes or just Booleans."""
-    given = list(answers)
+    given = list(map(plain_value, answers))
     if is_acceptance([answer for answer in given if answer is not None]):
         return replace(table, outputs=[answer or None for answer in given]), False
     return replace(table, outputs=given), True

@@ -43,7 +43,7 @@ class Sampler:
         max_steps: int,
     ) -> None:
         limits = {"max_states": max_states, "max_rules": max_rules}
-        self._random, self._max_rules, self._max_steps = Random(seed), max_rules, max_steps
+        self._random, self._max_rules, self._max_steps = Random(int(seed)), max_rules, max_steps
         self._classes = automaton.classes
         domain = DFSTA.universal(automaton.alphabet) if on is None else acceptors("a domain", on)[0]
         rejected = False if labelled and not automaton.is_classifier else None

@@ -21,7 +21,13 @@ def nodes_of_dag(graph: Any, label: str, position: str) -> list[tuple[str, tuple
     index: dict[Any, int] = {}
     for node in reversed(list(nx.topological_sort(graph))):
         placed: dict[int, int] = {}
-        for order, (_, child, data) in enumerate(graph.out_edges(node, data=True)):
+        edges = list(graph.out_edges(node, data=True))
+        if 1 < len(graph[node]) < len(edges) and not all(position in data for *_, data in edges):
+            raise InputError(
+                f"networkx does not keep the order of the edges from {excerpt(node)}, as some are "
+                f"parallel; give each the attribute {position!r}"
+            )
+        for order, (_, child, data) in enumerate(edges):
             place = data.get(position, order)
             if not isinstance(place, int) or place < 0 or place in placed:
                 raise InputError(f"the children of {excerpt(node)} need distinct positions from 0")

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from automata.errors import InputError
-from automata.runtime import np
+from automata.runtime import np, plain_value
 from automata.trees.forest import Forest, Indexes, as_forest
 from automata.trees.symbols import Alphabet
 from automata.trees.tree import Tree
@@ -24,15 +24,15 @@ class Samples:
 
     def __init__(self, trees: Forest | Iterable[Tree | str], labels: Iterable[Hashable]) -> None:
         self.forest = as_forest(trees)
-        self.labels: tuple[Hashable, ...] = tuple(
-            label.item() if isinstance(label, np.generic) else label for label in labels
-        )
+        self.labels: tuple[Hashable, ...] = tuple(map(plain_value, labels))
         if len(self.labels) != len(self.forest):
             raise InputError(
                 f"{len(self.forest)} trees need as many labels, not {len(self.labels)}"
             )
         if None in self.labels:
             raise InputError("None cannot be a label: it stands for 'no class'")
+        if any(label != label for label in set(self.labels)):
+            raise InputError("NaN cannot be a label; leave out the trees that have none")
 
     @property
     def trees(self) -> list[Tree]:

@@ -57,7 +57,8 @@ class Tree(Displayed):
 
         A node's label is its attribute `label`, or else the node itself. Children stand in the
         order of their edges, or where the edges' attribute `position` (from 0) puts them, with
-        `_` in the gaps. A `MultiDiGraph` can have the same child twice.
+        `_` in the gaps. A `MultiDiGraph` can have the same child twice; beside other children,
+        that needs `position`.
         """
         from automata.trees.graphs import nodes_of_dag
 

@@ -71,7 +71,7 @@ class Dataset:
 
     def samples(self, seed: int) -> tuple[Samples, Samples]:
         """The learning set and the test set."""
-        random = Random(seed)
+        random = Random(int(seed))
         return self._drawn(self.learning, random), self._drawn(self.test, random)
 
     def _drawn(self, counts: tuple[int, int], random: Random) -> Samples:

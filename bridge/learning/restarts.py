@@ -92,7 +92,7 @@ def learn(
         best.attempt.settings,
         best.attempt.losses,
         tuple(outcome.attempt for outcome in outcomes),
-        seed,
+        int(seed),
         tuple(_remarks(whole, problem, best.attempt)),
     )
     if prove and reason not in ("interrupted", "timeout"):

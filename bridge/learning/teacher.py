@@ -50,7 +50,7 @@ def retrain_with_teacher(
     """
     if rounds < 1:
         raise InputError(f"rounds must be above 0, and {rounds} is not")
-    truth, random = as_automaton(teacher), Random(seed)
+    truth, random = as_automaton(teacher), Random(int(seed))
     counterexamples: list[Tree] = []
     while True:
         own_seed = seed + len(counterexamples)

@@ -30,7 +30,7 @@ class Retraining:
         self, network: Network, product: Product, samples: Samples | None, seed: int
     ) -> None:
         self._network, self._product, self._seed = network, product, seed
-        self._random = Random(seed)
+        self._random = Random(int(seed))
         trees = [] if samples is None else samples.trees
         given = self._random.sample(trees, min(len(trees), _GREATEST_WIDTH))
         self._given = [tree for tree in given if tree.alphabet <= network.alphabet]

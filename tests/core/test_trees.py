@@ -111,3 +111,16 @@ def test_booleans_are_acceptance_and_other_labels_are_classes():
     assert samples.classes == ("9", "10", "x") and samples.targets().tolist() == [1, 0, 2]
     with pytest.raises(InputError, match="as many labels"):
         Samples(["a"], [])
+
+
+def test_parallel_edges_among_others_need_positions():
+    edges = [("f", "a"), ("f", "b"), ("f", "a")]
+    with pytest.raises(InputError, match="position"):
+        Tree.from_networkx(nx.MultiDiGraph(edges))
+    placed = nx.MultiDiGraph([(*edge, {"position": i}) for i, edge in enumerate(edges)])
+    assert str(Tree.from_networkx(placed)) == "f(a, b, a)"
+
+
+def test_nan_is_no_label():
+    with pytest.raises(InputError, match="NaN"):
+        Samples(["a", "b"], np.array([1, np.nan]))

@@ -1,10 +1,11 @@
 """`learn` as a whole. How often it is exact is a matter for the benchmarks."""
 
 import joblib
+import numpy as np
 import pytest
 
 import bridge
-from automata import DFSTA, InputError, LimitError, Samples, Tree, catalog, equal
+from automata import DFSTA, InputError, LimitError, Samples, Tree, catalog, dumps, equal
 from bridge.experiments.datasets import DATASETS, depth_and_nodes
 
 BOOLEAN = catalog.get("boolean")
@@ -144,3 +145,17 @@ def test_the_papers_data_has_its_counts_depths_and_sizes(name):
         assert all(catalog.domain(name).predict(samples.forest))
         for depth, nodes in map(depth_and_nodes, samples.trees):
             assert row.depths[0] <= depth <= row.depths[1] and row.nodes[0] <= nodes <= row.nodes[1]
+
+
+def test_numpy_scalars_serve_as_seeds_and_answers():
+    def run(number):
+        truth = DFSTA.from_function(
+            "a/0 b/0 f/2",
+            lambda label, below: number((sum(below) + (label == "b")) % 2),
+            lambda value: value == 1,
+        )
+        samples = truth.labelled_samples(700, (1, 9), seed=number(3))
+        result = bridge.learn(samples, seed=number(3), prove=True)
+        return dumps(truth, "json"), result.network, result.proof.verdict
+
+    assert run(np.int64) == run(int)
