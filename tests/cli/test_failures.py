@@ -117,7 +117,7 @@ def test_plugins_add_commands_and_a_broken_one_is_skipped(treeauto, monkeypatch)
         SimpleNamespace(name="greeter", load=lambda: register),
     ]
     groups = {"treeauto.commands": plugins}
-    monkeypatch.setattr(metadata, "entry_points", lambda group: groups[group])
+    monkeypatch.setattr(metadata, "entry_points", lambda group: groups.get(group, []))
     result = treeauto("hello")
     assert result[:2] == (0, "hi\n") and "broken did not load" in result.err
     assert treeauto("info a.tmb").err == ""
