@@ -27,8 +27,9 @@ else:
 
 
 def plain_value(value: Any) -> Any:
-    """A numpy scalar as the Python value that it holds. It does not load numpy."""
-    return value.item() if type(value).__module__ == "numpy" else value
+    """A numpy scalar as the Python value that it holds. Other values do not load numpy."""
+    is_scalar = type(value).__module__ == "numpy" and isinstance(value, np.generic)
+    return value.item() if is_scalar else value
 
 
 @contextmanager

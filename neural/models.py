@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from automata.errors import InputError
-from automata.trees.forest import Forest, as_forest
-from automata.trees.samples import Samples
+from automata.runtime import plain_value
+from automata.trees.forest import Forest
+from automata.trees.samples import Samples, forest_of
 from automata.trees.symbols import Symbol
 from automata.trees.tree import Tree
 from neural.activations import Array
@@ -52,7 +53,7 @@ def model_outputs(model: TreeModel, states: Array) -> list[Hashable]:
     """`output` as plain Python values, whether it gives a list, an array or a tensor."""
     labels = model.output(states)
     listed = labels.tolist() if hasattr(labels, "tolist") else labels
-    return [label.item() if isinstance(label, np.generic) else label for label in listed]
+    return list(map(plain_value, listed))
 
 
 def check_model(model: TreeModel, trees: Samples | Forest | Iterable[Tree | str]) -> None:
@@ -62,7 +63,7 @@ def check_model(model: TreeModel, trees: Samples | Forest | Iterable[Tree | str]
             raise InputError(
                 f"a model needs the methods leaf, step and output; {method} is missing"
             )
-    forest = trees.forest if isinstance(trees, Samples) else as_forest(trees)
+    forest = forest_of(trees)
     if not forest.node_count:
         raise InputError("there are no trees to run the model on")
     shapes = {s.name: np.shape(model.leaf(s.name)) for s in forest.symbols if not s.rank}

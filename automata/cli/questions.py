@@ -11,7 +11,7 @@ from automata.formats import read, tree_files
 from automata.limits import MAX_RULES, MAX_STATES
 from automata.machines import FRA, Verdict, comparison
 from automata.machines.machine import as_automaton
-from automata.trees import Samples
+from automata.trees.samples import forest_of
 
 Smallest = Annotated[bool, typer.Option("--smallest", help="Find a witness of the fewest nodes.")]
 
@@ -67,7 +67,7 @@ def run(
     machine = read(path, formats.get(False))
     given = streams.given_trees(trees, terms, machine.classes, formats.get(True))
     streams.warn_of_unknown_symbols(given.alphabet, machine.alphabet)
-    answers = machine.predict(given.forest if isinstance(given, Samples) else given)
+    answers = machine.predict(forest_of(given))
     streams.report_answers(answers, given, as_json, output)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from automata.algorithms.exploration import function_algebra
 from automata.errors import InputError, excerpt
 from automata.limits import check_limit
-from automata.runtime import np
+from automata.runtime import plain_value
 from automata.trees import Alphabet, Context, Symbol, Tree
 from automata.trees.tree import make_tree
 
@@ -64,7 +64,7 @@ class BlackBox:
             label = self._function(context.context(self.trees[value]))
             if not isinstance(label, Hashable):
                 raise InputError(f"a label is a Boolean or a hashable class, not {excerpt(label)}")
-            context.answers[value] = label.item() if isinstance(label, np.generic) else label
+            context.answers[value] = plain_value(label)
         return context.answers[value]
 
     def deepen(

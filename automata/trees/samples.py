@@ -81,3 +81,8 @@ def class_order(label: Hashable) -> tuple[int, float, str]:
     """Numbers, and texts that spell them, by value; then the rest by their text."""
     text = str(label)
     return (0, float(text), text) if text.removeprefix("-").isdecimal() else (1, 0, text)
+
+
+def forest_of(trees: Samples | Forest | Iterable[Tree | str]) -> Forest:
+    """The trees alone, for work that reads no labels."""
+    return trees.forest if isinstance(trees, Samples) else as_forest(trees)

@@ -9,7 +9,7 @@ from automata.cli import streams
 from automata.errors import InputError
 from automata.formats import read_trees
 from automata.limits import MAX_CLUSTERS, MAX_HEIGHT, MAX_RULES, MAX_WEIGHTS
-from automata.trees import Samples
+from automata.trees.samples import forest_of
 from bridge.commands import options as n
 
 
@@ -171,5 +171,5 @@ def predict(
     network = Network.load(net, max_weights=max_weights)
     given = streams.given_trees(trees, terms, network.classes, source)
     streams.warn_of_unknown_symbols(given.alphabet, network.alphabet)
-    answers = network.predict(given.forest if isinstance(given, Samples) else given)
+    answers = network.predict(forest_of(given))
     streams.report_answers(answers, given, as_json, output)

@@ -11,8 +11,8 @@ from automata.errors import InputError, LimitError, excerpt
 from automata.limits import MAX_CLUSTERS, MAX_RULES
 from automata.machines import Machine, TreeAutomaton
 from automata.machines.boolean import acceptors
-from automata.trees.forest import Forest, Indexes, as_forest
-from automata.trees.samples import Samples
+from automata.trees.forest import Forest, Indexes
+from automata.trees.samples import Samples, forest_of
 from automata.trees.symbols import Alphabet
 from automata.trees.tree import Tree
 from bridge.extraction.partition import StateCloud
@@ -52,7 +52,7 @@ def extract(
     check_choice("dont_cares", dont_cares, ("auto", "reject", "net", "merge"))
     if min(max_clusters, 1 if clusters is None else clusters) < 1:
         raise InputError("a partition has 1 cluster or more")
-    forest = trees.forest if isinstance(trees, Samples) else as_forest(trees)
+    forest = forest_of(trees)
     alphabet, domain = _alphabet(model, forest), checked_domain(on)
     check_model(model, forest)
     states = model_states(model, forest)

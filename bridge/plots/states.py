@@ -14,8 +14,8 @@ from matplotlib.patches import Polygon
 from matplotlib.text import Text
 
 from automata.errors import InputError, excerpt
-from automata.trees.forest import Forest, as_forest
-from automata.trees.samples import Samples, class_order, is_acceptance
+from automata.trees.forest import Forest
+from automata.trees.samples import Samples, class_order, forest_of, is_acceptance
 from automata.trees.tree import Tree
 from bridge.extraction.result import Extraction, as_dfsta
 from bridge.plots import geometry
@@ -75,7 +75,7 @@ def state_space(
     boxes. The names are those of the extraction's FRA or, with `minimal`, of its minimal
     automaton. `labels` gives them other texts, and one written `$...$` is maths.
     """
-    forest = trees.forest if isinstance(trees, Samples) else as_forest(trees)
+    forest = forest_of(trees)
     states = model_states(model, forest)
     states = np.unique(states[np.isfinite(states).all(axis=1)].round(4), axis=0)
     if not len(states):

@@ -92,9 +92,9 @@ class _Checker:
 
     def faults(self, max_rules: int) -> Iterator[str]:
         """By induction on trees, there are none only if the net equals the automaton."""
-        net, automaton = self.net, self.automaton
-        everything = DFSTA.universal(net.alphabet | automaton.alphabet)
-        domain = everything if self.domain is None else self.domain
+        net, automaton, domain = self.net, self.automaton, self.domain
+        if domain is None:
+            domain = DFSTA.universal(net.alphabet | automaton.alphabet)
         rules = domain._as_rules(max_rules)
         boxes: dict[Any, list[Box]] = defaultdict(list)
         cells: dict[int, list[tuple[Any, _Cell | None]]] = defaultdict(list)
