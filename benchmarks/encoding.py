@@ -4,13 +4,14 @@ import argparse
 import os
 import subprocess
 import sys
-from itertools import product
+from itertools import product, starmap
 from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from sections import run_sections
 from symbolic.measuring import show, timed
 
 import automata
@@ -35,7 +36,7 @@ def command(*words):
 def gains(_):
     gaps = [abs(bridge.gain(n, m, published=True).gain - PRINTED[n][m - 1]) for n, m in CELLS]
     show("published gain, from Table 1", f"at most {max(gaps):.4f}", "0.01")
-    gaps = [bridge.gain(n, m).gain - bridge.gain(n, m).infimum for n, m in CELLS]
+    gaps = [sound.gain - sound.infimum for sound in starmap(bridge.gain, CELLS)]
     show("sound gain, above the infimum", f"{min(gaps):.4f} to {max(gaps):.4f}", "0 to 0.002")
     for states, flags in product((1, 2003), ([], ["--published"])):
         seconds, _ = command("gain", "--states", states, "--rank", 2, *flags)
@@ -121,18 +122,7 @@ def large(options):
     show("its net agrees on", figure, "all")
 
 
-def main():
-    sections = {section.__name__: section for section in (gains, large, active)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("section", nargs="?", choices=sections, help="without it, all")
-    parser.add_argument("--seed", type=int, default=1000, help="the first; tune below 1000 only")
-    parser.add_argument("--runs", type=int, default=10, help="the number of seeds")
-    parser.add_argument("--corpus", default=os.environ.get("TREEAUTO_CORPUS"), help="its folder")
-    options = parser.parse_args()
-    options.seeds = range(options.seed, options.seed + options.runs)
-    for name in [options.section] if options.section else sections:
-        sections[name](options)
-
-
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpus", default=os.environ.get("TREEAUTO_CORPUS"), help="its folder")
+    run_sections([gains, large, active], parser)

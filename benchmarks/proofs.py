@@ -7,6 +7,7 @@ from statistics import median
 
 from encoding import ambiguous
 from learning.tasks import TOMITA, task
+from sections import run_sections
 from symbolic.measuring import show, timed
 
 import bridge
@@ -60,12 +61,12 @@ def change(hardened):
     return "trained" if hardened.steps else "scaled" if hardened.changed else "unchanged"
 
 
-def learned(seeds):
+def learned(options):
     """`learn` with its defaults, then the hardening that `prove=True` adds to it."""
     before, after = Tally(), Tally()
     for name in LANGUAGES:
         changes, exact, seconds = Counter(), 0, []
-        for seed in seeds:
+        for seed in options.seeds:
             given = task(name, seed)
             result = bridge.learn(given.samples, on=given.domain, seed=seed, prove=True)
             trained, automaton = result.extraction.model, result.automaton
@@ -78,7 +79,7 @@ def learned(seeds):
             seconds.append(spent)
             if result.proof:
                 after.prove(result.network, automaton, given.domain)
-        proved = len(seeds) - changes["not proved"]
+        proved = options.runs - changes["not proved"]
         times = f"hardening {median(seconds):.2f} s, at most {max(seconds):.2f}"
         show(name, f"{proved} proved, {exact} exact; {listed(changes)}; {times}")
     show("hardened nets", after, "under 2 s")
@@ -91,10 +92,10 @@ def hardened_again(result, given):
     return bridge.harden(trained, automaton, given.samples, on=given.domain, seed=result.seed)
 
 
-def activations(seeds):
+def activations(options):
     """`learn` mostly picks softmax, which is the easiest to prove. Here all take turns."""
     tallies = {activation: Tally() for activation in ACTIVATIONS}
-    for (number, name), seed in product(enumerate(LANGUAGES), seeds):
+    for (number, name), seed in product(enumerate(LANGUAGES), options.seeds):
         given, activation = task(name, seed), ACTIVATIONS[(number + seed) % len(ACTIVATIONS)]
         result = bridge.learn(
             given.samples, on=given.domain, seed=seed, activation=activation, restarts=4
@@ -113,9 +114,9 @@ def every_subset(states):
     return NFSTA(rules, [0], alphabet=["b/0"])
 
 
-def encoded(seeds):
+def encoded(options):
     sizes = range(1, 9)
-    drawn = list(product(sizes, seeds))
+    drawn = list(product(sizes, options.seeds))
     families = {
         "random NFSTAs": [catalog.random_nfsta(n, seed=seed) for n, seed in drawn],
         "ambiguous NFSTAs": [ambiguous(n, 2, seed) for n, seed in drawn],
@@ -135,16 +136,5 @@ def encoded(seeds):
     show("the counterexample at the printed gains", tally, "12 refuted")
 
 
-def main():
-    sections = {section.__name__: section for section in (learned, activations, encoded)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("section", nargs="?", choices=sections, help="without it, all")
-    parser.add_argument("--seed", type=int, default=1000, help="the first; tune below 1000 only")
-    parser.add_argument("--runs", type=int, default=10, help="the number of seeds")
-    options = parser.parse_args()
-    for name in [options.section] if options.section else sections:
-        sections[name](range(options.seed, options.seed + options.runs))
-
-
 if __name__ == "__main__":
-    main()
+    run_sections([learned, activations, encoded], argparse.ArgumentParser(description=__doc__))
