@@ -44,12 +44,18 @@ class Rules:
 
     def renumber(self, number: Sequence[int]) -> Rules:
         """State `q` becomes `number[q]`. States may merge, and `DEAD` ones lose their rules."""
+        return Rules.of(max(number, default=DEAD) + 1, *self._renamed(number))
+
+    def keeping(self, kept: Sequence[int]) -> Rules:
+        """Only these states, given in rising order, so that the rules stay sorted and distinct."""
+        return Rules(len(kept), *self._renamed(numbering(self.size, kept)))
+
+    def _renamed(self, number: Sequence[int]) -> tuple[dict[Symbol, list[Rule]], frozenset[int]]:
         by_symbol = {}
         for symbol, rules in self.by_symbol.items():
             renamed = (tuple([number[state] for state in rule]) for rule in rules)
             by_symbol[symbol] = [rule for rule in renamed if DEAD not in rule]
-        final = {number[state] for state in self.final} - {DEAD}
-        return Rules.of(max(number, default=DEAD) + 1, by_symbol, final)
+        return by_symbol, frozenset([number[state] for state in self.final]) - {DEAD}
 
     @cached_property
     def _by_first_child(self) -> dict[Symbol, dict[int, list[Rule]]]:

@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from automata.algorithms.bitsets import BitRules, Masks, bits_of, places_of
-from automata.algorithms.rules import Rule, Rules, numbering
+from automata.algorithms.rules import Rule, Rules
 from automata.algorithms.trimming import useful_in_rules
 from automata.trees.symbols import Symbol
 
@@ -95,7 +95,7 @@ def reduce_rules(rules: Rules) -> tuple[Rules, list[int]]:
     final = frozenset(q for q in merged.final if above[q] & accepting == 1 << q)
     pruned, originals = Rules(merged.size, by_symbol, final), list(first_with.values())
     useful = useful_in_rules(pruned)
-    return pruned.renumber(numbering(pruned.size, useful)), [originals[q] for q in useful]
+    return pruned.keeping(useful), [originals[q] for q in useful]
 
 
 def _maximal(same_target: Iterable[Rule], above: list[int]) -> list[Rule]:

@@ -12,7 +12,7 @@ from automata.algorithms.combination import intersection
 from automata.algorithms.exploration import explore
 from automata.algorithms.grammar import Grammar
 from automata.algorithms.minimization import minimize_rules
-from automata.algorithms.rules import Rules, numbering
+from automata.algorithms.rules import Rules
 from automata.algorithms.simulation import reduce_rules
 from automata.algorithms.subsets import subset_algebra
 from automata.algorithms.table import Table
@@ -132,7 +132,7 @@ class NFSTA(TreeAutomaton):
             useful = useful_in_rules(self._rules)
             if len(useful) == self._rules.size:
                 return self
-            return self._keeping(self._rules.renumber(numbering(self._rules.size, useful)), useful)
+            return self._keeping(self._rules.keeping(useful), useful)
 
     def determinize(self, *, max_states: int = MAX_STATES, max_rules: int = MAX_RULES) -> DFSTA:
         if self.is_deterministic:  # bit sets of single states would take quadratic memory
