@@ -106,23 +106,26 @@ class Forest:
             >>> print(*Forest(["a", "g(b)", "c"]).select([2, 0]))
             c a
         """
+        part = object.__new__(Forest)
+        part.symbols = self.symbols
+        nodes, roots = self.nodes_of(trees), self.roots[trees]
+        part._arrange(nodes, self.symbol, self.height, self.offset, self.child, roots)
+        return part
+
+    def nodes_of(self, trees: Indexes) -> Indexes:
+        """The nodes of some of the trees, in the order that they have in `select(trees)`.
+
+        Example:
+            >>> Forest(["a", "g(b)", "c"]).nodes_of([1]).tolist()
+            [1, 3]
+        """
         found = np.zeros(self.node_count, bool)
         frontier = np.unique(self.roots[trees])
         while len(frontier):
             found[frontier] = True
             below = self.child[_ranges(self.offset[frontier], self.rank[frontier])]
             frontier = np.unique(below[~found[below]])
-        part = object.__new__(Forest)
-        part.symbols = self.symbols
-        part._arrange(
-            np.flatnonzero(found),
-            self.symbol,
-            self.height,
-            self.offset,
-            self.child,
-            self.roots[trees],
-        )
-        return part
+        return np.flatnonzero(found)
 
     def _arrange(
         self,

@@ -6,9 +6,8 @@ trie that branches on one child's state after another, so a run costs a look-up 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from itertools import pairwise, product
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,28 +17,17 @@ from automata.trees.forest import Forest, Indexes
 from automata.trees.symbols import Symbol
 from automata.work import paced
 from bridge.extraction.description import entry_rows
-from bridge.extraction.quantized import Row
+from bridge.extraction.quantized import Quantized, Row
 from neural.activations import Array
 
 _ABSENT = 0  # a branch of the trie that leads only to itself
 _ASKED_AT_ONCE = 40_000  # entries; up to here, one call of the net beats many small ones
 
 
-class Source(Protocol):
-    """What gives the entries: a quantized net, or an automaton."""
-
-    @property
-    def size(self) -> int: ...
-
-    def key(self, symbol: Symbol, row: Row) -> tuple[Symbol, Row]: ...
-
-    def targets(self, symbol: Symbol, rows: Sequence[Row]) -> list[int]: ...
-
-
 class Entries:
-    """Entry e is `keys[e]`, and the source gives it the target `asked[e]`."""
+    """Entry e is `keys[e]`, and the net gives it the target `asked[e]`."""
 
-    def __init__(self, source: Source, forest: Forest) -> None:
+    def __init__(self, source: Quantized, forest: Forest) -> None:
         self.size, self.forest, self._source = source.size, forest, source
         self.keys: list[tuple[Symbol, Row]] = []
         self.asked = np.zeros(0, np.intp)

@@ -12,10 +12,9 @@ from automata.machines import DFSTA
 from automata.trees.forest import Indexes
 from automata.work import until
 from bridge.extraction.result import Rival
-from bridge.extraction.subject import EDGE, FAR, GIVEN, NEAR, Exam
+from bridge.extraction.subject import EDGE, FAR, FAR_WEIGHT, GIVEN, NEAR, Exam
 
-_FAR_WEIGHT = 0.25  # a net drifts on trees unlike its data, and that is not worth many states
-_PRICE_OF_DOUBLING = 0.0005  # twice the states must save one error in 2,000 trees
+_PRICE_OF_DOUBLING = 0.001  # twice the states must save one error in 1,000 trees
 _SIGMAS = 2  # by which a sign test must favour a rival
 
 
@@ -51,7 +50,7 @@ def _mark(entry: Entry, exam: Exam, earlier: Exam | None) -> Mark:
     failed = exam.failed(entry.automaton)
     errs = len(failed) > 0 or (earlier is not None and len(earlier.failed(entry.automaton)) > 0)
     rates, doublings = exam.error_rates(failed), log2(1 + len(entry.automaton.states)) + errs
-    errors = rates[GIVEN] + rates[NEAR] + _FAR_WEIGHT * rates[FAR]
+    errors = rates[GIVEN] + rates[NEAR] + FAR_WEIGHT * rates[FAR]
     return Mark(entry, exam, failed, errors + _PRICE_OF_DOUBLING * doublings)
 
 

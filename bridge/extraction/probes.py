@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from random import Random
 
@@ -17,96 +18,119 @@ from automata.work import GaveUp, paced, trial
 # A graft matches the subtree that it replaces down to one of these depths. A deep match keeps a
 # tree typical of its source, and a shallow one tries something new.
 _DEPTHS = (0, 1, 2, 3, 5)
-_TRIES = 20  # cuts, for one graft that gives the size wanted
+_CUTS = (1, 1, 2, 4, 8)  # about so many in a tree
+_GAP_TO_GROW = 4  # nodes between two cuts, at most, while a tree is too small
+_TRIES = 5  # for a tree that differs from its host
 _LARGEST_HOST = 2_000  # larger trees would use up the budget of nodes
-_LARGEST_DRAWN = 200  # drawing uniformly costs the square of the size
+_LARGEST_DRAWN = 100  # drawing uniformly costs the square of the size
 _EDGE = 0.9  # of the largest size; not all of it, since some sizes may have no tree
 _DRAWING_STEPS = 20_000_000
+
+Grafts = list[list[int]]
+"""For each node of the given trees, the nodes that may replace it, smallest first."""
 
 
 class Probes:
     """All trees are in the `domain`, as the given ones are, and have at most `largest` nodes."""
 
     def __init__(self, given: Forest, domain: DFSTA, largest: int) -> None:
-        self._domain, self._trees, self._largest = domain, given.subtrees, largest
+        self._given, self._domain, self._largest = given, domain, largest
         self._nodes = list(given.nodes())
         self._sizes: list[int] = []
         for _, children in self._nodes:
             self._sizes.append(1 + sum([self._sizes[child] for child in children]))
         most = min(largest, _LARGEST_HOST)
         self._hosts = [root for root in given.roots.tolist() if self._sizes[root] <= most]
+        self._by_size = sorted(range(len(self._nodes)), key=self._sizes.__getitem__)
         # Subtrees of one state in the domain can replace each other without leaving it.
-        tops = [domain.run_forest(given).tolist()]
+        self._tops = tops = [domain.run_forest(given).tolist()]
         for _ in range(max(_DEPTHS)):
             number: dict[object, int] = {}
             keys = ((symbol, *[tops[-1][c] for c in children]) for symbol, children in self._nodes)
             tops.append([number.setdefault(key, len(number)) for key in keys])
-        by_size = sorted(range(len(self._nodes)), key=self._sizes.__getitem__)
-        self._grafts: list[list[list[int]]] = []  # for each depth and node, smallest first
-        for depth in _DEPTHS:
-            alike = defaultdict(list)
-            for node in by_size:
-                alike[tops[depth][node]].append(node)
-            self._grafts.append([alike[top] for top in tops[depth]])
+        self._by_top = [self._grafts(tops[depth]) for depth in _DEPTHS]
         sizes = [self._sizes[host] for host in self._hosts] or [1]
         self._least, self._most = min(sizes), max(sizes)
         self.mean_size = (sum(sizes) / len(sizes) + largest) / 2
 
+    def _grafts(self, kinds: Iterable[Hashable]) -> Grafts:
+        kinds, alike = list(kinds), defaultdict(list)
+        for node in self._by_size:
+            alike[kinds[node]].append(node)
+        return [alike[kind] for kind in kinds]
+
+    def _by_state(self, automaton: DFSTA) -> Grafts:
+        """These keep the automaton's answer, and so reach a class that is rare in large trees."""
+        return self._grafts(zip(automaton.run_forest(self._given).tolist(), self._tops[0]))
+
     def near(self, count: int, random: Random) -> list[Tree]:
-        """Given trees with a subtree of another grafted in, as large as the given ones."""
-        return self._grafted([self._least] * count, self._most, random)
+        """Given trees with subtrees of others grafted in, as large as the given ones."""
+        return self._grafted(self._by_top, [self._least] * count, self._most, random)
 
     def far(self, count: int, random: Random, automaton: DFSTA) -> list[Tree]:
         """Larger grafts, uniform trees, and as many of each of the automaton's classes."""
-        third, largest = count // 3, min(self._largest, _LARGEST_DRAWN)
-        grown = min(self._most + 1, self._largest)
-        leasts = [random.randint(grown, self._largest) for _ in range(third)]
-        trees = self._grafted(leasts, self._largest, random)
+        grown, largest = min(self._most + 1, self._largest), min(self._largest, _LARGEST_DRAWN)
+        trees, quarter = [], count // 4
+        for grafts in self._by_top, [self._by_state(automaton)]:
+            leasts = [random.randint(grown, self._largest) for _ in range(quarter)]
+            trees += self._grafted(grafts, leasts, self._largest, random)
         sizes, seed = (min(self._least, largest // 2 + 1), largest), random.getrandbits(32)
         # There are none if no tree has such a size, or if counting the trees would take long.
         with suppress(GaveUp, InputError), trial(max_steps=_DRAWING_STEPS):
-            trees += self._domain.sample(third, sizes, seed=seed)
-            trees += automaton.labelled_samples(third, sizes, on=self._domain, seed=seed).trees
+            trees += self._domain.sample(quarter, sizes, seed=seed)
+            trees += automaton.labelled_samples(quarter, sizes, on=self._domain, seed=seed).trees
         return trees
 
     def edge(self, count: int, random: Random, automata: list[DFSTA]) -> list[Tree]:
-        """Of about the largest size, where a net drifts most: as many of each class of each."""
-        largest, trees = min(self._largest, _LARGEST_DRAWN), list[Tree]()
-        sizes, share = (int(_EDGE * largest) or 1, largest), count // len(automata)
-        for automaton in automata:
-            seed = random.getrandbits(32)
-            with suppress(GaveUp, InputError), trial(max_steps=_DRAWING_STEPS):
-                trees += automaton.labelled_samples(share, sizes, on=self._domain, seed=seed).trees
+        """Of about the largest size, where a net drifts most, with each automaton's classes."""
+        grafts = list(map(self._by_state, automata))
+        return self._grafted(grafts, [int(_EDGE * self._largest)] * count, self._largest, random)
+
+    def _grafted(
+        self, choices: list[Grafts], leasts: list[int], most: int, random: Random
+    ) -> list[Tree]:
+        trees = []
+        with collector_paused():
+            for least in paced(leasts if self._hosts else []):
+                for _ in range(_TRIES):
+                    host = random.choice(self._hosts)
+                    pieces = self._pieces(host, random.choice(choices), least, most, random)
+                    if pieces:
+                        trees.append(self._assembled(pieces))
+                        break
         return trees
 
-    def _grafted(self, leasts: list[int], most: int, random: Random) -> list[Tree]:
-        with collector_paused():
-            trees = [self._graft(least, most, random) for least in paced(leasts) if self._hosts]
-        return [tree for tree in trees if tree is not None]
+    def _pieces(
+        self, host: int, grafts: Grafts, least: int, most: int, random: Random
+    ) -> list[tuple[int, bool]]:
+        """A new tree in preorder: given nodes, and whether each comes with its whole subtree.
 
-    def _graft(self, least: int, most: int, random: Random) -> Tree | None:
-        sizes = self._sizes
-        for _ in range(_TRIES):
-            host = random.choice(self._hosts)
-            path, cut = self._path(host, random.randrange(sizes[host]))
-            grafts, kept = random.choice(self._grafts)[cut], sizes[host] - sizes[cut]
-            start = bisect_left(grafts, least - kept, key=sizes.__getitem__)
-            stop = bisect_right(grafts, most - kept, key=sizes.__getitem__)
-            if start < stop and (graft := grafts[random.randrange(start, stop)]) != cut:
-                tree = self._trees[graft]
-                for parent, place in reversed(path):
-                    row = parent.children
-                    tree = make_tree(parent.label, (*row[:place], tree, *row[place + 1 :]))
-                return tree
-        return None
+        There are none if nothing was replaced. It stays within `most` nodes, and grows to `least`.
+        """
+        sizes, pieces, pending, is_new = self._sizes, [], [host], False
+        total, gap = sizes[host], max(1, sizes[host] // random.choice(_CUTS))
+        to_cut = random.randrange(gap if total >= least else min(gap, _GAP_TO_GROW))
+        while pending:
+            node = pending.pop()
+            if not to_cut:
+                alike, kept = grafts[node], total - sizes[node]
+                start = bisect_left(alike, min(least - kept, sizes[node]), key=sizes.__getitem__)
+                stop = bisect_right(alike, most - kept, key=sizes.__getitem__)
+                graft = alike[random.randrange(start, stop)]
+                is_new, node, total = is_new or graft != node, graft, kept + sizes[graft]
+                to_cut = 1 + random.randrange(2 * gap if total >= least else _GAP_TO_GROW)
+            is_whole = to_cut >= sizes[node]
+            pieces.append((node, is_whole))
+            to_cut -= sizes[node] if is_whole else 1
+            if not is_whole:
+                pending += reversed(self._nodes[node][1])
+        return pieces if is_new else []
 
-    def _path(self, node: int, index: int) -> tuple[list[tuple[Tree, int]], int]:
-        """The way down to the node with this `index` in preorder, and that node."""
-        path = []
-        while index:
-            index, place, children = index - 1, 0, self._nodes[node][1]
-            while index >= self._sizes[children[place]]:
-                index, place = index - self._sizes[children[place]], place + 1
-            path.append((self._trees[node], place))
-            node = children[place]
-        return path, node
+    def _assembled(self, pieces: list[tuple[int, bool]]) -> Tree:
+        subtrees, done = self._given.subtrees, list[Tree]()
+        for node, is_whole in reversed(pieces):
+            tree = subtrees[node]
+            if not is_whole:
+                tree = make_tree(tree.label, tuple([done.pop() for _ in tree.children]))
+            done.append(tree)
+        return done[0]

@@ -6,21 +6,16 @@ One pass from the roots down finds, for all entries at once, what each other tar
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from automata.algorithms.rules import DEAD
-from automata.machines import DFSTA
-from automata.machines.core import table_of
-from automata.trees import Forest, Samples
+from automata.trees import Samples
 from automata.trees.forest import Indexes
 from automata.trees.symbols import EMPTY, Symbol
 from bridge.extraction.description import error_bits, table_bits
-from bridge.extraction.entries import Entries, Source, add_rows
+from bridge.extraction.entries import Entries, add_rows
 from bridge.extraction.quantized import Quantized, Row
-from bridge.extraction.subject import Exam
 from neural.activations import Array
 from neural.network import generator
 
@@ -32,20 +27,12 @@ _HOPELESS = -1e100
 
 
 class _Repair:
-    """Keeps each change that shortens the description of the table and its errors.
+    """Keeps each change that shortens the description of the table and its errors."""
 
-    `outputs` has a class number for each state, and `wanted` one for each tree.
-    """
-
-    def __init__(
-        self,
-        source: Source,
-        outputs: Indexes,
-        frontier: int | None,
-        forest: Forest,
-        wanted: Indexes,
-    ) -> None:
-        self.outputs, self.frontier, self.classes = outputs, frontier, len(np.unique(wanted))
+    def __init__(self, source: Quantized, samples: Samples) -> None:
+        forest, wanted = samples.forest, samples.targets()
+        self.outputs = np.array([samples.classes.index(output) for output in source.outputs])
+        self.frontier, self.classes = source.frontier, len(np.unique(wanted))
         if (share := _NUMBERS // source.size / forest.node_count) < 1:
             chosen = generator(0).permutation(len(forest))[: int(share * len(forest))]
             kept = np.union1d(chosen, np.unique(wanted, return_index=True)[1])
@@ -149,9 +136,8 @@ def repaired(quantized: Quantized, samples: Samples) -> tuple[Quantized, Indexes
 
     `None` if no change helps.
     """
-    forest, source = samples.forest, replace(quantized, table=dict(quantized.table))
-    outputs = np.array([samples.classes.index(output) for output in quantized.outputs])
-    repair = _Repair(source, outputs, quantized.frontier, forest, samples.targets())
+    forest = samples.forest
+    repair = _Repair(replace(quantized, table=dict(quantized.table)), samples)
     if not repair.run():
         return None
     corrected = replace(quantized, table=repair.known(), state_of=repair.heads[quantized.state_of])
@@ -159,43 +145,3 @@ def repaired(quantized: Quantized, samples: Samples) -> tuple[Quantized, Indexes
     states = repair.states if repair.table.forest is forest else corrected.run(forest)
     joined, number = corrected.joined(repair.heads.tolist())
     return joined, number[states[forest.roots]]
-
-
-class _Completed:
-    """An automaton as a `Source`. Its last state is the sink."""
-
-    def __init__(self, automaton: DFSTA) -> None:
-        self._table = table_of(automaton)
-        self.size, self.outputs = self._table.size + 1, [*self._table.outputs, None]
-
-    def key(self, symbol: Symbol, row: Row) -> tuple[Symbol, Row]:
-        return symbol, row
-
-    def targets(self, symbol: Symbol, rows: Sequence[Row]) -> list[int]:
-        sink, step = self.size - 1, self._table.step
-        return [step(symbol, [DEAD if q == sink else q for q in row]) % self.size for row in rows]
-
-
-def simplified(automaton: DFSTA, exam: Exam) -> Iterator[DFSTA]:
-    """Repairs of an automaton. With fewer states, a larger part of the exam can guide the next."""
-    while True:
-        source = _Completed(automaton)
-        outputs = exam.subject.codes(source.outputs)
-        repair = _Repair(source, outputs, None, exam.forest, exam.wanted)
-        if not repair.run():
-            return
-        yield (automaton := _automaton(automaton, source, repair))
-        if repair.table.forest is exam.forest or 4 * len(automaton.states) > 3 * source.size:
-            return
-
-
-def _automaton(old: DFSTA, source: _Completed, repair: _Repair) -> DFSTA:
-    known, heads = repair.known(), repair.heads.tolist()
-
-    def step(label: str, row: Row) -> int:
-        symbol = Symbol(label, len(row))
-        if (symbol, row) not in known:
-            known[symbol, row] = heads[source.targets(symbol, [row])[0]]
-        return known[symbol, row]
-
-    return DFSTA.from_function(old.alphabet, step, source.outputs.__getitem__).minimize()

@@ -17,11 +17,12 @@ from automata.trees import Samples, Tree
 from automata.unranked.stepwise import encode
 from automata.work import Budget, GaveUp, current, trial
 from bridge.extraction.clustering import Paper, clustered
+from bridge.extraction.fitting import fitted
 from bridge.extraction.judging import Entry, Mark, marks, winner
 from bridge.extraction.querying import Querying
-from bridge.extraction.repair import simplified
 from bridge.extraction.result import Extraction
 from bridge.extraction.subject import EDGE, FAR, GIVEN, NEAR, Exam, Subject
+from bridge.extraction.votes import Votes
 from bridge.proof import prove
 from neural.models import has_states
 
@@ -31,6 +32,8 @@ _LEAST_SHARE = 0.2  # of the nodes, for the widest model
 _FIRST_TREES = 3_000
 _ENOUGH_TREES = 12_000  # to tell apart rates of errors that differ by 1 in 1,000
 _MOST_TREES = 24_000  # an error that is rarer than one in so many is not worth a state
+_ENOUGH_NODES = 1_000_000  # to fit a few hundred states
+_STEPS_TO_SHRINK, _STEPS_TO_GROW = 150, 1_200  # of fitting, for each node that the exam may have
 _SMALLEST_TREES = 100  # random trees seldom include them, and users look at them first
 _MERGED_NODES, _MERGED_STATES = 10_000, 40  # merging wins with small machines, or not at all
 _SHORT_SEARCH, _LONG_SEARCH = 5_000_000, 100_000_000  # steps; long if the short finds nothing
@@ -82,7 +85,7 @@ class Rivals:
             with clock.until(_MERGING):
                 self._merge()
         with clock.until(_REPAIRING):
-            self._repair()
+            self._repair(max_states)
         found = marks(self._entries, self._final_exam(), self._exam, clock.at(_JUDGING))
         return self._result(start, winner(found).entry, found, is_in_time)
 
@@ -131,17 +134,27 @@ class Rivals:
     def _leaders(self) -> list[Mark]:
         return _best_of_each(marks(self._entries, self._exam, None, self._clock.at(_REPAIRING)))
 
-    def _repair(self) -> None:
-        """The best of each method, with wrong entries corrected and needless states dropped."""
-        exam, leader = self._exam, self._leaders()[0]
-        while len(leader.failed) and len(exam.trees) < _ENOUGH_TREES:
-            if not self._widen(leader.entry.automaton):
-                break
-        for method, automaton in (mark.entry for mark in self._leaders() if len(exam.trees)):
-            current().report("extract", f"repairing the automaton from {method}")
-            with suppress(GaveUp), trial():
-                for smaller in simplified(automaton, exam):
-                    self._entries.append(Entry(method, smaller))
+    def _repair(self, max_states: int) -> None:
+        """The best of each method may shrink. Then the best of all may grow, on a larger exam."""
+        exam = self._exam
+        if not len(exam.trees):
+            return
+        votes = Votes(exam, inner=False)
+        for mark in self._leaders():
+            self._fit(mark.entry, votes, len(mark.entry.automaton.states), _STEPS_TO_SHRINK)
+        if len((leader := self._leaders()[0]).failed):
+            while exam.forest.node_count < _ENOUGH_NODES and self._widen(leader.entry.automaton):
+                pass
+            votes = Votes(exam, inner=self._subject.has_inner_answers)
+            self._fit(self._leaders()[0].entry, votes, max_states, _STEPS_TO_GROW)
+
+    def _fit(self, entry: Entry, votes: Votes, max_states: int, steps_for_a_node: int) -> None:
+        budget = Budget(steps_for_a_node * self._nodes)
+        with suppress(GaveUp), trial():
+            for automaton in fitted(entry.automaton, votes, max_states, budget):
+                self._entries.append(Entry(entry.method, automaton))
+                size = len(automaton.states)
+                current().report("extract", f"fitting: {size:,} states", states=size)
 
     def _final_exam(self) -> Exam:
         """Of new trees, beside the given ones. Without the time for that, the first one serves."""

@@ -20,11 +20,20 @@ from automata.trees.samples import tree_sizes
 from automata.unranked import hedge_of, stepwise_of
 from automata.unranked.stepwise import APPLY, decode, with_labels
 from bridge.extraction.probes import Probes
-from neural.models import Model, answer_alone, has_states, model_answers
+from neural.models import (
+    Model,
+    TreeModel,
+    answer_alone,
+    has_states,
+    model_answers,
+    model_outputs,
+    model_states,
+)
 
 GIVEN, NEAR, FAR, EDGE = KINDS = range(4)
 """The kinds of trees in an exam: the given ones, and those of `Probes`."""
 
+FAR_WEIGHT = 0.25  # a net drifts on trees unlike its data, and that is not worth many states
 _LEAST_BOUND = 20  # even from tiny trees, new ones get this large
 _GREATEST_BOUND = 4_000
 
@@ -109,6 +118,29 @@ class Subject:
         plain = (None if answer is False else answer for answer in answers)
         return np.array([self._codes.setdefault(a, len(self._codes)) for a in plain], np.intp)
 
+    @property
+    def class_count(self) -> int:
+        return len(self._codes)
+
+    def decoded(self, codes: Indexes) -> list[Hashable]:
+        answers = list(self._codes)
+        return [answers[code] for code in codes.tolist()]
+
+    @property
+    def has_inner_answers(self) -> bool:
+        """Whether a run of the model on a tree also answers for its subtrees."""
+        return has_states(self.model) and not self.unranked
+
+    def inner_codes(self, forest: Forest) -> tuple[Indexes, Indexes]:
+        """The nodes whose subtrees count, and the `codes` of the model's answers for them."""
+        model = cast(TreeModel, self.model)
+        is_inside = np.array([*map(bool, table_of(self.domain).outputs), False])
+        is_counted = is_inside[self.domain.run_forest(forest)]
+        if not getattr(model, "reads_empty_word", True):
+            is_counted &= forest.height > 0
+        nodes = np.flatnonzero(is_counted)
+        return nodes, self.codes(model_outputs(model, model_states(model, forest)[nodes]))
+
     def drawn(self, count: int, random: Random, automaton: DFSTA) -> dict[int, list[Tree]]:
         """About so many new trees, half of each kind."""
         near = self.probes.near(count // 2, random)
@@ -132,6 +164,11 @@ class Exam:
         wanted, sizes = self.subject.codes(self.subject.answers(asked)), tree_sizes(forest)
         self.forest, self.trees, self.sizes = forest, [*self.trees, *new], sizes
         self.kinds, self.wanted = np.append(self.kinds, kinds), np.append(self.wanted, wanted)
+
+    def weights(self) -> NDArray[np.float64]:
+        """Of each tree: 1 for a near one. The given ones together weigh as much, or more."""
+        given, near = np.bincount(self.kinds, minlength=len(KINDS)).clip(1)[[GIVEN, NEAR]]
+        return np.array([max(1, near / given), 1, FAR_WEIGHT, FAR_WEIGHT])[self.kinds]
 
     def failed(self, automaton: DFSTA) -> Indexes:
         """The indexes of the trees on which the automaton and the model differ."""

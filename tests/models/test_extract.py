@@ -12,7 +12,6 @@ from automata.trees.samples import forest_of
 from bridge import encode, extract
 from bridge.extraction.judging import Entry, marks, winner
 from bridge.extraction.probes import Probes
-from bridge.extraction.repair import simplified
 from bridge.extraction.subject import EDGE, FAR, NEAR, Exam, Subject
 from bridge.plots import cluster_errors
 from neural.models import Adapter
@@ -158,15 +157,6 @@ def test_the_clusters_do_not_give_way_to_a_rival_that_loses_a_class_on_the_large
         assert (winner(marks([ours, rival], exam, None, np.inf)).entry is rival) == wins
 
 
-def test_repair_corrects_a_wrong_rule():
-    truth = catalog.random_dfsta(6, "_/0 a/1 b/1", seed=1)
-    rules = sorted(truth.rules)
-    rules[5] = rules[5]._replace(target=next(q for q in truth.states if q != rules[5].target))
-    damaged = DFSTA(rules, truth.final).minimize()
-    *_, last = simplified(damaged, exam_of(truth.accepts, trees_up_to(9, WORDS)))
-    assert equal(last, truth) and not equal(damaged, truth)
-
-
 @settings(max_examples=20)
 @given(randoms)
 def test_new_trees_stay_within_the_domain_and_the_size(random):
@@ -175,8 +165,16 @@ def test_new_trees_stay_within_the_domain_and_the_size(random):
     inside = [tree for tree in trees if domain.accepts(tree)]
     probes, sizes = Probes(Forest(inside), domain, 24), [tree.size for tree in inside]
     near, far = probes.near(30, Random(0)), probes.far(30, Random(0), domain)
-    assert all(domain.accepts(tree) and tree.size <= 24 for tree in near + far)
+    edge = probes.edge(30, Random(0), [domain])
+    assert all(domain.accepts(tree) and tree.size <= 24 for tree in near + far + edge)
     assert all(min(sizes) <= tree.size <= max(sizes) for tree in near)
+
+
+def test_the_largest_new_trees_reach_a_class_that_random_ones_miss():
+    no_b = (~HAS_B).minimize()
+    given = Forest([Tree.from_word("a" * n + end) for n in range(4, 20) for end in ("", "ba")])
+    edge = Probes(given, WORDS.minimize(), 40).edge(200, Random(0), [no_b])
+    assert sum(no_b.accepts(tree) and tree.size > 30 for tree in edge) > 50
 
 
 def test_fidelity_is_the_share_of_equal_answers():
