@@ -17,7 +17,7 @@ from automata.trees import Alphabet, Forest, Samples, Tree
 from automata.trees.samples import forest_of
 from automata.work import Limits, bounded
 from bridge.extraction.clustering import Paper, clustered
-from bridge.extraction.result import Extraction
+from bridge.extraction.result import Extraction, Rival
 from bridge.extraction.rivals import Rivals
 from bridge.extraction.subject import Subject
 from neural.architecture import check_choice
@@ -72,7 +72,7 @@ def extract(
             states that the trees do not tell apart. `auto`, the default, takes the smaller result.
         clusters: A fixed number of clusters.
         max_clusters: The most clusters to try; by default 100.
-        max_refined_states: The most states that L* may reach.
+        max_refined_states: The most states that L* and fitting may reach.
         max_nodes: About the most nodes in new trees that the model is run on. The default is 12
             million, and less for a model with states of over 128 numbers.
         **limits: At the `timeout`, it stops with the best automaton so far. `max_steps` bounds
@@ -158,11 +158,7 @@ def _described(found: Extraction, subject: Subject, is_late: bool) -> Extraction
     )
     total = len(ours) if subject.on is None else int(is_counted.sum())
     notes = [f"it answers as the model does on {total - len(wrong):,} of the {total:,} given trees"]
-    notes += [
-        f"{method}: {counted(states, 'state')}, faithful on {percent(near)} of new trees like the "
-        f"given ones, and on {percent(far)} of others"
-        for method, states, near, far in found.rivals
-    ]
+    notes += map(_account, found.rivals)
     if witness is not None:
         notes.append(f"they still differ on {witness_text(witness)}")
         if is_late:
@@ -176,7 +172,7 @@ def _described(found: Extraction, subject: Subject, is_late: bool) -> Extraction
         notes.append("no new tree was found on which they differ")
     else:
         notes.append("no other tree was tried")
-    automaton = subject.outer_machine(found.automaton)
+    automaton = subject.outer_machine(subject.of_its_kind(found.automaton))
     size = counted(len(automaton.states), "state")
     return replace(
         found,
@@ -189,3 +185,10 @@ def _described(found: Extraction, subject: Subject, is_late: bool) -> Extraction
         witness=witness,
         _given=subject.trees,
     )
+
+
+def _account(rival: Rival) -> str:
+    kinds = (rival.near, "like the given ones"), (rival.far, "unlike the given ones")
+    shares = [f"{percent(share)} of new trees {kind}" for share, kind in kinds if share is not None]
+    fidelity = f", faithful on {', and on '.join(shares)}" if shares else ""
+    return f"{rival.method}: {counted(rival.states, 'state')}{fidelity}"

@@ -14,6 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from automata.machines import DFSTA
+from automata.trees import Alphabet
 from automata.trees.forest import Indexes
 from automata.work import Budget, GaveUp
 from bridge.extraction.entries import add_rows
@@ -21,8 +22,8 @@ from bridge.extraction.flat import FlatTable, entry_count
 from bridge.extraction.votes import Votes
 from neural.activations import Array
 
-_ENTRY_PRICE, _STATE_PRICE = 0.5, 1.5  # in votes of whole trees; a smaller gain is mostly luck
-_TRIFLE = 1e-3  # less than any vote
+_ENTRY_PRICE, _STATE_PRICE = 0.9, 1.5  # in votes of whole trees; a smaller gain is mostly luck
+_TRIFLE = 1e-3  # less than any vote, and more than the rounding of their sums
 _GROWTH = 0.3  # of the states, in one round; after that the estimates are out of date
 _MOVES = 200  # of each kind, in one round
 _FAILURES = 20  # moves in a row that do not help, before the rest are skipped
@@ -33,16 +34,12 @@ _STEPS_OF_AN_ENTRY = 1_000  # from an automaton to an array and back
 
 
 def fitted(automaton: DFSTA, votes: Votes, max_states: int, budget: Budget) -> Iterator[DFSTA]:
-    """The automaton after each round that helps. It grows to no more than `max_states`."""
+    """The automaton after each round that helps. It does not grow beyond `max_states`."""
     alphabet, last_cost = votes.subject.alphabet, np.inf
-    while True:
-        size = len(automaton.states) + 1
-        rooms = range(size, max(size, min(max_states, size + 2 + int(_GROWTH * size))) + 1)
-        fitting = [room for room in rooms if entry_count(alphabet, max(2, room)) <= _MOST_ENTRIES]
-        if not fitting:
-            return
-        budget.spend(_STEPS_OF_AN_ENTRY * entry_count(alphabet, size))
-        search = _Round(FlatTable(automaton, alphabet, fitting[-1]), votes, budget)
+    max_states = max(max_states, len(automaton.states))
+    while room := _room(alphabet, len(automaton.states) + 1, max_states):
+        budget.spend(_STEPS_OF_AN_ENTRY * entry_count(alphabet, len(automaton.states) + 1))
+        search = _Round(FlatTable(automaton, alphabet, room), votes, budget)
         if search.cost > (1 - _PROGRESS) * last_cost:
             return
         last_cost = search.cost
@@ -51,7 +48,18 @@ def fitted(automaton: DFSTA, votes: Votes, max_states: int, budget: Budget) -> I
         outputs = votes.subject.decoded(search.outputs())
         if search.cost == last_cost and outputs == search.table.outputs:
             return
-        yield (automaton := search.table.automaton(outputs))
+        automaton = search.table.automaton(outputs)
+        if len(automaton.states) <= max_states:  # the sink may have become a state
+            yield automaton
+
+
+def _room(alphabet: Alphabet, size: int, max_states: int) -> int:
+    """The states that a table of `size` may have after a round; 0 if it is too large already."""
+    wanted = max(size, min(max_states, size + 2 + int(_GROWTH * size)))
+    for room in range(wanted, size - 1, -1):
+        if entry_count(alphabet, max(2, room)) <= _MOST_ENTRIES:  # with 2, it bounds the rank too
+            return room
+    return 0
 
 
 class _Estimates(NamedTuple):
@@ -135,7 +143,8 @@ class _Round:
         """An entry gets a twin of its target, whose own entries are then corrected."""
         first, (uppers, positions, lowers) = self._first, estimates.pairs
         profits = (estimates.pair_gains.max(axis=1) - _ENTRY_PRICE).clip(0)
-        scores = np.bincount(lowers, profits, len(first.targets)) * 1.0
+        scores = np.bincount(lowers, profits, len(first.targets)).astype(float)
+        # A twin must gain more than another target would, and its entry must be as it was.
         scores[estimates.entries] += estimates.output_gains - estimates.gains.max(axis=1)
         scores[self.table.targets != first.targets] = 0
 

@@ -33,7 +33,8 @@ class Mark(NamedTuple):
 
     def rival(self) -> Rival:
         rates, size = self.exam.error_rates(self.failed), len(self.entry.automaton.states)
-        return Rival(self.entry.method, size, 1 - rates[NEAR], 1 - rates[FAR])
+        near, far = (1 - rates[kind] if kind in self.exam.kinds else None for kind in (NEAR, FAR))
+        return Rival(self.entry.method, size, near, far)
 
 
 def marks(entries: list[Entry], exam: Exam, earlier: Exam | None, deadline: float) -> list[Mark]:

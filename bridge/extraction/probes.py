@@ -22,6 +22,7 @@ _CUTS = (1, 1, 2, 4, 8)  # about so many in a tree
 _GAP_TO_GROW = 4  # nodes between two cuts, at most, while a tree is too small
 _TRIES = 5  # for a tree that differs from its host
 _LARGEST_HOST = 2_000  # larger trees would use up the budget of nodes
+_USUAL = 0.95  # so would the few that are over twice as large as this share of the given trees
 _LARGEST_DRAWN = 100  # drawing uniformly costs the square of the size
 _EDGE = 0.9  # of the largest size; not all of it, since some sizes may have no tree
 _DRAWING_STEPS = 20_000_000
@@ -34,13 +35,15 @@ class Probes:
     """All trees are in the `domain`, as the given ones are, and have at most `largest` nodes."""
 
     def __init__(self, given: Forest, domain: DFSTA, largest: int) -> None:
-        self._given, self._domain, self._largest = given, domain, largest
+        self._given, self._domain = given, domain
         self._nodes = list(given.nodes())
         self._sizes: list[int] = []
         for _, children in self._nodes:
             self._sizes.append(1 + sum([self._sizes[child] for child in children]))
-        most = min(largest, _LARGEST_HOST)
-        self._hosts = [root for root in given.roots.tolist() if self._sizes[root] <= most]
+        roots = sorted(given.roots.tolist(), key=self._sizes.__getitem__)
+        usual = self._sizes[roots[int(_USUAL * len(roots))]] if roots else largest
+        most = min(largest, 2 * usual, _LARGEST_HOST)
+        self._hosts = [root for root in roots if self._sizes[root] <= most]
         self._by_size = sorted(range(len(self._nodes)), key=self._sizes.__getitem__)
         # Subtrees of one state in the domain can replace each other without leaving it.
         self._tops = tops = [domain.run_forest(given).tolist()]
@@ -51,7 +54,9 @@ class Probes:
         self._by_top = [self._grafts(tops[depth]) for depth in _DEPTHS]
         sizes = [self._sizes[host] for host in self._hosts] or [1]
         self._least, self._most = min(sizes), max(sizes)
-        self.mean_size = (sum(sizes) / len(sizes) + largest) / 2
+        self._largest = min(largest, max(4 * usual, _LARGEST_DRAWN))
+        self._largest_drawn = min(largest, _LARGEST_DRAWN)
+        self.mean_size = (sum(sizes) / len(sizes) + self._largest_drawn) / 2
 
     def _grafts(self, kinds: Iterable[Hashable]) -> Grafts:
         kinds, alike = list(kinds), defaultdict(list)
@@ -69,22 +74,26 @@ class Probes:
 
     def far(self, count: int, random: Random, automaton: DFSTA) -> list[Tree]:
         """Larger grafts, uniform trees, and as many of each of the automaton's classes."""
-        grown, largest = min(self._most + 1, self._largest), min(self._largest, _LARGEST_DRAWN)
-        trees, quarter = [], count // 4
+        trees, grown = [], min(self._most + 1, self._largest)
         for grafts in self._by_top, [self._by_state(automaton)]:
-            leasts = [random.randint(grown, self._largest) for _ in range(quarter)]
+            leasts = [random.randint(grown, self._largest) for _ in range(self._fewer(count // 4))]
             trees += self._grafted(grafts, leasts, self._largest, random)
-        sizes, seed = (min(self._least, largest // 2 + 1), largest), random.getrandbits(32)
+        sizes = min(self._least, self._largest_drawn // 2 + 1), self._largest_drawn
+        classed, seed = count // 4, random.getrandbits(32)
         # There are none if no tree has such a size, or if counting the trees would take long.
         with suppress(GaveUp, InputError), trial(max_steps=_DRAWING_STEPS):
-            trees += self._domain.sample(quarter, sizes, seed=seed)
-            trees += automaton.labelled_samples(quarter, sizes, on=self._domain, seed=seed).trees
+            trees += self._domain.sample(count - classed - len(trees), sizes, seed=seed)
+            trees += automaton.labelled_samples(classed, sizes, on=self._domain, seed=seed).trees
         return trees
 
     def edge(self, count: int, random: Random, automata: list[DFSTA]) -> list[Tree]:
         """Of about the largest size, where a net drifts most, with each automaton's classes."""
-        grafts = list(map(self._by_state, automata))
-        return self._grafted(grafts, [int(_EDGE * self._largest)] * count, self._largest, random)
+        leasts = [int(_EDGE * self._largest)] * self._fewer(count)
+        return self._grafted(list(map(self._by_state, automata)), leasts, self._largest, random)
+
+    def _fewer(self, count: int) -> int:
+        """Very large grafts get no more nodes than so many drawn trees would."""
+        return count * self._largest_drawn // self._largest
 
     def _grafted(
         self, choices: list[Grafts], leasts: list[int], most: int, random: Random

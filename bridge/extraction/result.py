@@ -29,12 +29,15 @@ _NEW_TREES = 2_000
 
 
 class Rival(NamedTuple):
-    """A method's best automaton, and its fidelity on new trees: `near` the given, and `far`."""
+    """A method's best automaton, and its fidelity on new trees: `near` the given, and `far`.
+
+    A fidelity is `None` if the exam had no such tree.
+    """
 
     method: str
     states: int
-    near: float
-    far: float
+    near: float | None
+    far: float | None
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -118,7 +121,10 @@ class Extraction(Learned):
 
     @property
     def region_states(self) -> list[str]:
-        """The state of `unminimized()` that each region, or else most of its nodes, belongs to."""
+        """The state of `unminimized()` that each region, or else most of its nodes, belongs to.
+
+        Where that automaton has no rule for them, it is `s0`.
+        """
         if (table := self._resolved) is not None:
             names = _names(table, self.automaton.alphabet)
             return [names[state] for state in table.state_of.tolist()]

@@ -41,7 +41,7 @@ _LONG_SEARCHES = 3  # each takes many seconds, so refinement ends before one mor
 _SEARCHED_SIZE = 100  # slow drifts need this many nodes to show
 
 # When each stage ends, as a share of the timeout.
-_CLUSTERING, _QUERYING, _MERGING, _REPAIRING, _DRAWING, _JUDGING = 0.25, 0.55, 0.6, 0.75, 0.85, 0.9
+_CLUSTERING, _QUERYING, _MERGING, _FITTING, _DRAWING, _JUDGING = 0.25, 0.55, 0.6, 0.75, 0.85, 0.9
 
 
 class Rivals:
@@ -52,6 +52,7 @@ class Rivals:
         self._seed, self._random = seed, Random(int(seed))
         self._nodes = (max_nodes or _usual_nodes(subject)) // 2
         self._exam, self._entries = Exam(subject), list[Entry]()
+        self._aside = Exam(subject)  # what single methods asked; it only gives witnesses
         self._querying = Querying(self._exam, self._random)
         self._checked_size: int | None = None
         self._long_searches = Budget(_LONG_SEARCHES)
@@ -75,7 +76,12 @@ class Rivals:
             is_in_time = True
         self._entries += [Entry("lstar", found.minimize()) for found in querying.hypotheses]
         last = self._entries[-1]
-        if querying.passed and equal(start.automaton, last.automaton, on=subject.domain):
+        is_same_kind = start.automaton.is_classifier == last.automaton.is_classifier
+        if (
+            querying.passed
+            and is_same_kind
+            and equal(start.automaton, last.automaton, on=subject.domain)
+        ):
             best = last if start.source == "guessing" else self._entries[0]
             return self._result(start, best, [], is_in_time)
         if querying.passed and refine:
@@ -84,8 +90,8 @@ class Rivals:
         if "merging" in methods:
             with clock.until(_MERGING):
                 self._merge()
-        with clock.until(_REPAIRING):
-            self._repair(max_states)
+        with clock.until(_FITTING):
+            self._fit_leaders(max_states)
         found = marks(self._entries, self._final_exam(), self._exam, clock.at(_JUDGING))
         return self._result(start, winner(found).entry, found, is_in_time)
 
@@ -125,16 +131,17 @@ class Rivals:
             kept = self._random.sample(range(len(part)), len(part) * 2 // 3)
             part = part.select(np.array(kept, np.intp))
         trees = subject.askable(part.subtrees)
-        pairs = [pair for pair in zip(trees, subject.answers(trees)) if pair[1] is not None]
+        answers = self._aside.add({FAR: trees})
+        pairs = [pair for pair in zip(trees, answers) if pair[1] is not None]
         if pairs:
             current().report("extract", "merging states")
             found = infer(Samples(*zip(*pairs)), max_states=_MERGED_STATES).automaton
             self._entries.append(Entry("merging", widened(found, subject.alphabet).minimize()))
 
     def _leaders(self) -> list[Mark]:
-        return _best_of_each(marks(self._entries, self._exam, None, self._clock.at(_REPAIRING)))
+        return _best_of_each(marks(self._entries, self._exam, None, self._clock.at(_FITTING)))
 
-    def _repair(self, max_states: int) -> None:
+    def _fit_leaders(self, max_states: int) -> None:
         """The best of each method may shrink. Then the best of all may grow, on a larger exam."""
         exam = self._exam
         if not len(exam.trees):
@@ -177,12 +184,10 @@ class Rivals:
         self, start: Extraction, best: Entry, found: list[Mark], is_in_time: bool
     ) -> Extraction:
         subject, querying = self._subject, self._querying
-        failures = [self._exam.smallest_failure(best.automaton)]
-        failures += [m.exam.smallest_failure(best.automaton) for m in found if m.entry is best]
         if querying.counterexamples and not querying.passed:
-            fed_back = Exam(subject)
-            fed_back.add({FAR: querying.counterexamples})
-            failures.append(fed_back.smallest_failure(best.automaton))
+            self._aside.add({FAR: querying.counterexamples})
+        exams = dict.fromkeys([self._exam, self._aside, *(mark.exam for mark in found)])
+        failures = [exam.smallest_failure(best.automaton) for exam in exams]
         witness = min(filter(None, failures), key=lambda tree: tree.size, default=None)
         is_settled = witness is None and is_in_time and (querying.passed or bool(found))
         if best is not self._entries[0]:

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from automata.learning.vocabulary import stepwise_forest
 from automata.machines import DFSTA, Machine
-from automata.machines.core import acceptor, table_of
+from automata.machines.core import acceptor, dfsta_of, table_of
 from automata.runtime import collector_paused
 from automata.trees import Alphabet, Forest, Tree
 from automata.trees.forest import Indexes
-from automata.trees.samples import tree_sizes
+from automata.trees.samples import is_acceptance, tree_sizes
 from automata.unranked import hedge_of, stepwise_of
 from automata.unranked.stepwise import APPLY, decode, with_labels
 from bridge.extraction.probes import Probes
@@ -101,6 +101,12 @@ class Subject:
     def outer_machine(self, automaton: DFSTA) -> DFSTA:
         return cast(DFSTA, hedge_of(automaton)) if self.unranked else automaton
 
+    def of_its_kind(self, automaton: DFSTA) -> DFSTA:
+        """An automaton without answers passes for an acceptor, even where the model classifies."""
+        if automaton.states or is_acceptance([a for a in self._codes if a is not None]):
+            return automaton
+        return dfsta_of((), table_of(automaton), classifies=True)
+
     def outer(self, tree: Tree) -> Tree:
         return decode(tree) if self.unranked else tree
 
@@ -155,15 +161,17 @@ class Exam:
         self.kinds = self.wanted = np.zeros(0, np.intp)
         self.sizes = np.zeros(0)
 
-    def add(self, trees: dict[int, list[Tree]]) -> None:
-        """If time runs out on the way, it stays as it was."""
+    def add(self, trees: dict[int, list[Tree]]) -> list[Hashable]:
+        """Gives the model's answers. If time runs out on the way, it stays as it was."""
         new = [tree for group in trees.values() for tree in group]
         kinds = np.repeat(np.array(list(trees)), list(map(len, trees.values())))
         forest = Forest([*self.trees, *new])
         asked = forest.select(np.arange(len(self.trees), len(forest)))
-        wanted, sizes = self.subject.codes(self.subject.answers(asked)), tree_sizes(forest)
+        answers = self.subject.answers(asked)
+        wanted, sizes = self.subject.codes(answers), tree_sizes(forest)
         self.forest, self.trees, self.sizes = forest, [*self.trees, *new], sizes
         self.kinds, self.wanted = np.append(self.kinds, kinds), np.append(self.wanted, wanted)
+        return answers
 
     def weights(self) -> NDArray[np.float64]:
         """Of each tree: 1 for a near one. The given ones together weigh as much, or more."""

@@ -82,10 +82,10 @@ class Votes:
         for part in self._parts:
             own = states[part.nodes]
             won = self._won(table, outputs, own, part, budget)
-            won -= np.take_along_axis(won, own[:, None], 1)
             members = groups[:, part.nodes].tocsr()
             present = np.flatnonzero(np.diff(members.indptr))
-            gains[present] += members[present] @ won
+            members, won_now = members[present], np.take_along_axis(won, own[:, None], 1)
+            gains[present] += members @ won - members @ won_now
         return gains
 
     def _won(
@@ -94,8 +94,9 @@ class Votes:
         """For each node and state, the votes at and above the node that this state would win."""
         runs, others = list(part.forest.groups()), np.arange(table.size)
         budget.spend(len(states) * table.size + _STEPS_OF_A_CALL * len(runs))
-        weights = part.weights[:, None].astype(np.float32)
-        won: Array = (outputs == self._wanted[part.nodes, None]) * weights
+        is_right = outputs == np.arange(self.subject.class_count)[:, None]
+        won: Array = is_right.astype(np.float32).take(self._wanted[part.nodes], axis=0)
+        won *= part.weights[:, None].astype(np.float32)
         for symbol, nodes, children in paced(reversed(runs)):
             start = table.starts[symbol]
             if symbol.rank == 1:  # far quicker, as all these nodes share a line and none a child

@@ -128,6 +128,31 @@ def test_without_time_it_gives_its_best_so_far(model):
     assert found.exhausted and list(found.suspects) == wrong
 
 
+def test_no_fidelity_is_claimed_for_trees_that_were_not_drawn():
+    found = extract(Forgetful(6), SHORT, timeout=1e-9)
+    assert [rival[2:] for rival in found.rivals] == [(None, None)] and "faithful" not in str(found)
+
+
+def test_a_difference_on_a_subtree_that_merging_asked_about_is_a_witness():
+    given = WORDS.sample(100, (20, 30))
+    found = extract(Box(lambda tree: tree.size == 9), given, method="merging", **QUICK)
+    assert found.exhausted and found.automaton.accepts(found.witness) != (found.witness.size == 9)
+
+
+def test_a_classifier_stays_one_where_no_tree_that_counts_has_a_class():
+    box = Box(lambda tree: "x" if HAS_B.accepts(tree) else None)
+    assert extract(box, SHORT, **QUICK).automaton.classify("b(_)") == "x"
+    for on in ~HAS_B, WORDS - WORDS:
+        assert extract(box, SHORT, on=on, **QUICK).automaton.is_classifier
+
+
+def test_one_long_word_does_not_take_the_nodes_of_all_the_others():
+    given = [*trees_up_to(8, WORDS), Tree.from_word("ab" * 900)]
+    probes = Subject(Forgetful(6), Forest(given), WORDS.alphabet, None, False, None).probes
+    trees = probes.near(50, Random(0)) + probes.far(50, Random(0), HAS_B)
+    assert max(tree.size for tree in trees) <= 100 and probes.mean_size < 60
+
+
 def test_the_smaller_machine_wins_at_equal_fidelity():
     long = Tree.from_word("b" * 9)
     entries = [Entry("lstar", but_for(long)), Entry("merging", HAS_B)]
