@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from math import log2, sqrt
+from math import inf, log2, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,8 @@ from automata.work import until
 from bridge.extraction.result import Rival
 from bridge.extraction.subject import EDGE, FAR, FAR_WEIGHT, GIVEN, NEAR, Exam
 
-_PRICE_OF_DOUBLING = 0.001  # twice the states must save one error in 1,000 trees
+_PRICE_OF_DOUBLING = 0.0005  # twice the states must save one error in 2,000 trees
+_GOOD_ENOUGH = 0.001  # as a rate of errors on trees like the given ones
 _SIGMAS = 2  # by which a sign test must favour a rival
 
 
@@ -31,10 +32,14 @@ class Mark(NamedTuple):
     failed: Indexes
     cost: float
 
+    @property
+    def size(self) -> int:
+        return len(self.entry.automaton.states)
+
     def rival(self) -> Rival:
-        rates, size = self.exam.error_rates(self.failed), len(self.entry.automaton.states)
+        rates = self.exam.error_rates(self.failed)
         near, far = (1 - rates[kind] if kind in self.exam.kinds else None for kind in (NEAR, FAR))
-        return Rival(self.entry.method, size, near, far)
+        return Rival(self.entry.method, self.size, near, far)
 
 
 def marks(entries: list[Entry], exam: Exam, earlier: Exam | None, deadline: float) -> list[Mark]:
@@ -60,20 +65,31 @@ def winner(found: list[Mark]) -> Mark:
     first = found[0]
     if first.entry.method == "clusters":
         found = [mark for mark in found if _is_no_worse(mark, first)]
+    # A net's drift on unusual trees never ends, so chasing it is not worth more than a doubling.
+    enough = min((mark.size for mark in found if _is_good_enough(mark)), default=inf)
+    found = [mark for mark in found if mark.size <= 2 * enough or not len(mark.failed)]
     return min(found, key=lambda mark: (mark.cost, mark.entry.method == "guessing"))
 
 
+def _is_good_enough(mark: Mark) -> bool:
+    """With one error added, so that a small exam cannot show it."""
+    kinds, failed = mark.exam.kinds, mark.exam.kinds[mark.failed]
+    errors, trees = np.count_nonzero(failed == NEAR), np.count_nonzero(kinds == NEAR)
+    return GIVEN not in failed and bool(1 + errors <= _GOOD_ENOUGH * trees)
+
+
 def _is_no_worse(ours: Mark, theirs: Mark) -> bool:
-    """In a sparse language, the total can hide that a rival loses the rare class at the edge."""
+    """The total can hide that a rival drifts off at the edge, or loses a rare class there."""
     exam = ours.exam
     lost, won = np.setdiff1d(ours.failed, theirs.failed), np.setdiff1d(theirs.failed, ours.failed)
-    edge_classes = np.where(exam.kinds == EDGE, exam.wanted, -1)
-    losses, wins = Counter(edge_classes[lost].tolist()), Counter(edge_classes[won].tolist())
-    if any(_is_surely_more(losses[code], wins[code]) for code in losses.keys() - {-1}):
-        return False
+    losses, wins = (Counter(exam.wanted[t[exam.kinds[t] == EDGE]].tolist()) for t in (lost, won))
     rates = zip(exam.error_rates(ours.failed), exam.error_rates(theirs.failed))
-    is_not_by_luck = not len(lost) or _is_surely_more(len(won), len(lost))
-    return is_not_by_luck and all(new <= old for new, old in rates)
+    return (
+        all(new <= old for new, old in rates)
+        and (not len(lost) or _is_surely_more(len(won), len(lost)))
+        and (not losses or _is_surely_more(wins.total(), losses.total()))
+        and not any(_is_surely_more(losses[code], wins[code]) for code in losses)
+    )
 
 
 def _is_surely_more(first: int, second: int) -> bool:

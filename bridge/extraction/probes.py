@@ -78,18 +78,29 @@ class Probes:
         for grafts in self._by_top, [self._by_state(automaton)]:
             leasts = [random.randint(grown, self._largest) for _ in range(self._fewer(count // 4))]
             trees += self._grafted(grafts, leasts, self._largest, random)
-        sizes = min(self._least, self._largest_drawn // 2 + 1), self._largest_drawn
-        classed, seed = count // 4, random.getrandbits(32)
-        # There are none if no tree has such a size, or if counting the trees would take long.
-        with suppress(GaveUp, InputError), trial(max_steps=_DRAWING_STEPS):
-            trees += self._domain.sample(count - classed - len(trees), sizes, seed=seed)
-            trees += automaton.labelled_samples(classed, sizes, on=self._domain, seed=seed).trees
-        return trees
+        least = min(self._least, self._largest_drawn // 2 + 1)
+        trees += self._uniform(count - count // 4 - len(trees), least, random)
+        return trees + self._uniform(count // 4, least, random, automaton)
 
     def edge(self, count: int, random: Random, automata: list[DFSTA]) -> list[Tree]:
-        """Of about the largest size, where a net drifts most, with each automaton's classes."""
-        leasts = [int(_EDGE * self._largest)] * self._fewer(count)
-        return self._grafted(list(map(self._by_state, automata)), leasts, self._largest, random)
+        """Of about the largest size, where a net drifts most: grafts and uniform trees."""
+        leasts = [int(_EDGE * self._largest)] * self._fewer(count // 2)
+        trees = self._grafted(list(map(self._by_state, automata)), leasts, self._largest, random)
+        return trees + self._uniform(count // 2, int(_EDGE * self._largest_drawn) or 1, random)
+
+    def _uniform(
+        self, count: int, least: int, random: Random, automaton: DFSTA | None = None
+    ) -> list[Tree]:
+        """With an automaton, as many of each of its classes.
+
+        There are none if no tree has such a size, or if counting the trees would take long.
+        """
+        sizes, seed = (least, self._largest_drawn), random.getrandbits(32)
+        with suppress(GaveUp, InputError), trial(max_steps=_DRAWING_STEPS):
+            if automaton is None:
+                return self._domain.sample(count, sizes, seed=seed)
+            return automaton.labelled_samples(count, sizes, on=self._domain, seed=seed).trees
+        return []
 
     def _fewer(self, count: int) -> int:
         """Very large grafts get no more nodes than so many drawn trees would."""

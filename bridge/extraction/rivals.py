@@ -148,7 +148,7 @@ class Rivals:
             return
         votes = Votes(exam, inner=False)
         for mark in self._leaders():
-            self._fit(mark.entry, votes, len(mark.entry.automaton.states), _STEPS_TO_SHRINK)
+            self._fit(mark.entry, votes, mark.size, _STEPS_TO_SHRINK)
         if len((leader := self._leaders()[0]).failed):
             while exam.forest.node_count < _ENOUGH_NODES and self._widen(leader.entry.automaton):
                 pass
@@ -172,7 +172,7 @@ class Rivals:
             drawn = self._subject.drawn(count, self._random, leader)
             if first.method == "clusters":  # a rival may be wrong just where the clusters are right
                 both = [first.automaton, leader]
-                drawn[EDGE] = self._subject.probes.edge(count // 4, self._random, both)
+                drawn[EDGE] = self._subject.probes.edge(count // 2, self._random, both)
             unseen = {kind: [t for t in trees if t not in known] for kind, trees in drawn.items()}
             # A small domain has few trees that are new.
             if 4 * len(unseen[NEAR] + unseen[FAR]) > count:

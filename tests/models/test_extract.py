@@ -171,6 +171,25 @@ def test_the_clusters_do_not_give_way_to_luck_or_to_a_rival_that_is_worse_on_far
         assert (winner(marks([ours, rival], exam, None, np.inf)).entry is rival) == wins
 
 
+def test_the_clusters_do_not_give_way_to_a_rival_that_may_be_worse_on_the_largest_trees():
+    words = [tree for tree in trees_up_to(8, WORDS) if HAS_B.accepts(tree)]
+    exam = exam_of(HAS_B.accepts, words[:200])
+    exam.add({EDGE: words[200:]})
+    ours = Entry("clusters", but_for(*words[:40], *words[200:203]))
+    for wrong, wins in (words[203:205], False), (words[200:202], True):
+        rival = Entry("lstar", but_for(*wrong))
+        assert (winner(marks([ours, rival], exam, None, np.inf)).entry is rival) == wins
+
+
+def test_far_trees_alone_buy_many_states_only_for_a_machine_without_errors():
+    far = [Tree.from_word("b" * length) for length in range(12, 20)]
+    model = but_for(*far)
+    exam = exam_of(model.accepts, trees_up_to(11, WORDS), far)
+    for rival, wins in (but_for(*far[1:]), False), (model, True):
+        entries = [Entry("merging", HAS_B), Entry("lstar", rival)]
+        assert (winner(marks(entries, exam, None, np.inf)).entry.method == "lstar") == wins
+
+
 def test_the_clusters_do_not_give_way_to_a_rival_that_loses_a_class_on_the_largest_trees():
     words = trees_up_to(8, WORDS)[-128:]
     rare, common = words[:10], words[10:]
@@ -198,7 +217,7 @@ def test_new_trees_stay_within_the_domain_and_the_size(random):
 def test_the_largest_new_trees_reach_a_class_that_random_ones_miss():
     no_b = (~HAS_B).minimize()
     given = Forest([Tree.from_word("a" * n + end) for n in range(4, 20) for end in ("", "ba")])
-    edge = Probes(given, WORDS.minimize(), 40).edge(200, Random(0), [no_b])
+    edge = Probes(given, WORDS.minimize(), 40).edge(400, Random(0), [no_b])
     assert sum(no_b.accepts(tree) and tree.size > 30 for tree in edge) > 50
 
 
