@@ -56,7 +56,7 @@ def _mark(entry: Entry, exam: Exam, earlier: Exam | None) -> Mark:
     failed = exam.failed(entry.automaton)
     errs = len(failed) > 0 or (earlier is not None and len(earlier.failed(entry.automaton)) > 0)
     rates, doublings = exam.error_rates(failed), log2(1 + len(entry.automaton.states)) + errs
-    errors = rates[GIVEN] + rates[NEAR] + FAR_WEIGHT * rates[FAR]
+    errors = rates[GIVEN] + rates[NEAR] + FAR_WEIGHT * rates[FAR] + rates[EDGE]
     return Mark(entry, exam, failed, errors + _PRICE_OF_DOUBLING * doublings)
 
 
