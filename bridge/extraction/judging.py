@@ -12,7 +12,7 @@ from automata.machines import DFSTA
 from automata.trees.forest import Indexes
 from automata.work import until
 from bridge.extraction.result import Rival
-from bridge.extraction.subject import EDGE, FAR, FAR_WEIGHT, GIVEN, NEAR, Exam
+from bridge.extraction.subject import EDGE, FAR, GIVEN, NEAR, WEIGHTS, Exam
 
 _PRICE_OF_DOUBLING = 0.0005  # twice the states must save one error in 2,000 trees
 _GOOD_ENOUGH = 0.001  # as a rate of errors on trees like the given ones
@@ -56,7 +56,7 @@ def _mark(entry: Entry, exam: Exam, earlier: Exam | None) -> Mark:
     failed = exam.failed(entry.automaton)
     errs = len(failed) > 0 or (earlier is not None and len(earlier.failed(entry.automaton)) > 0)
     rates, doublings = exam.error_rates(failed), log2(1 + len(entry.automaton.states)) + errs
-    errors = rates[GIVEN] + rates[NEAR] + FAR_WEIGHT * rates[FAR] + rates[EDGE]
+    errors = sum(weight * rate for weight, rate in zip(WEIGHTS, rates))
     return Mark(entry, exam, failed, errors + _PRICE_OF_DOUBLING * doublings)
 
 

@@ -33,7 +33,7 @@ from neural.models import (
 GIVEN, NEAR, FAR, EDGE = KINDS = range(4)
 """The kinds of trees in an exam: the given ones, and those of `Probes`."""
 
-FAR_WEIGHT = 0.25  # a net drifts on trees unlike its data, and that is not worth many states
+WEIGHTS = 1, 1, 0.25, 1  # of each kind; a net's drift on far trees is not worth many states
 _LEAST_BOUND = 20  # even from tiny trees, new ones get this large
 _GREATEST_BOUND = 4_000
 
@@ -77,7 +77,7 @@ class Subject:
     @cached_property
     def inside(self) -> Forest:
         """The given trees that are in the domain."""
-        return self.given.select(np.flatnonzero(self._in_domain(self.given)))
+        return self.given.select(np.flatnonzero(self._in_domain(self.given)[self.given.roots]))
 
     @cached_property
     def probes(self) -> Probes:
@@ -88,14 +88,22 @@ class Subject:
         return model_answers(self.model, self.trees)
 
     def _in_domain(self, forest: Forest) -> NDArray[np.bool_]:
-        return np.array(self.domain.predict(forest), bool)
+        """For each node."""
+        is_final = np.array([*map(bool, table_of(self.domain).outputs), False])
+        is_inside: NDArray[np.bool_] = is_final[self.domain.run_forest(forest)]
+        return is_inside
+
+    def _has_answer(self, forest: Forest) -> NDArray[np.bool_]:
+        """For each node, whether its subtree is in the domain, and the model reads it."""
+        is_read = getattr(self.model, "reads_empty_word", True) | (forest.height > 0)
+        has_answer: NDArray[np.bool_] = self._in_domain(forest) & is_read
+        return has_answer
 
     def askable(self, trees: Iterable[Tree]) -> list[Tree]:
         """Those that count, and that the model can be run on."""
         forest = Forest(trees)
-        is_kept = self._in_domain(forest) & (tree_sizes(forest) <= (self.max_size or np.inf))
-        if not getattr(self.model, "reads_empty_word", True):
-            is_kept &= forest.height[forest.roots] > 0
+        is_small = tree_sizes(forest) <= (self.max_size or np.inf)
+        is_kept = self._has_answer(forest)[forest.roots] & is_small
         return [forest[index] for index in np.flatnonzero(is_kept).tolist()]
 
     def outer_machine(self, automaton: DFSTA) -> DFSTA:
@@ -139,12 +147,7 @@ class Subject:
 
     def inner_codes(self, forest: Forest) -> tuple[Indexes, Indexes]:
         """The nodes whose subtrees count, and the `codes` of the model's answers for them."""
-        model = cast(TreeModel, self.model)
-        is_inside = np.array([*map(bool, table_of(self.domain).outputs), False])
-        is_counted = is_inside[self.domain.run_forest(forest)]
-        if not getattr(model, "reads_empty_word", True):
-            is_counted &= forest.height > 0
-        nodes = np.flatnonzero(is_counted)
+        model, nodes = cast(TreeModel, self.model), np.flatnonzero(self._has_answer(forest))
         return nodes, self.codes(model_outputs(model, model_states(model, forest)[nodes]))
 
     def drawn(self, count: int, random: Random, automaton: DFSTA) -> dict[int, list[Tree]]:
@@ -176,7 +179,7 @@ class Exam:
     def weights(self) -> NDArray[np.float64]:
         """Of each tree: 1 for a near one. The given ones together weigh as much, or more."""
         given, near = np.bincount(self.kinds, minlength=len(KINDS)).clip(1)[[GIVEN, NEAR]]
-        return np.array([max(1, near / given), 1, FAR_WEIGHT, FAR_WEIGHT])[self.kinds]
+        return np.array([max(1, near / given), *WEIGHTS[NEAR:]])[self.kinds]
 
     def failed(self, automaton: DFSTA) -> Indexes:
         """The indexes of the trees on which the automaton and the model differ."""
